@@ -1,0 +1,59 @@
+"""Word vectors by counting: co-occurrence, PPMI, SVD, nearest words.
+
+Names load on first use, so that a query never pays for the libraries that only building needs.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+__version__ = "0.1.0"
+
+_HOMES = {
+    "cache": ("download", "ptb_vectors"),
+    "errors": (
+        "CorpusError",
+        "DownloadError",
+        "FileError",
+        "OptionError",
+        "PtbvecError",
+        "ResourceError",
+        "SolverError",
+        "WordError",
+    ),
+    "pipeline": ("build", "cooccur", "merge", "ppmi", "svd", "tokenize"),
+    "results.loading": ("load",),
+    "results.matrix": ("Matrix",),
+    "results.vectors": ("Vectors",),
+}
+
+if TYPE_CHECKING:
+    from ptbvec.cache import download as download
+    from ptbvec.cache import ptb_vectors as ptb_vectors
+    from ptbvec.errors import CorpusError as CorpusError
+    from ptbvec.errors import DownloadError as DownloadError
+    from ptbvec.errors import FileError as FileError
+    from ptbvec.errors import OptionError as OptionError
+    from ptbvec.errors import PtbvecError as PtbvecError
+    from ptbvec.errors import ResourceError as ResourceError
+    from ptbvec.errors import SolverError as SolverError
+    from ptbvec.errors import WordError as WordError
+    from ptbvec.pipeline import build as build
+    from ptbvec.pipeline import cooccur as cooccur
+    from ptbvec.pipeline import merge as merge
+    from ptbvec.pipeline import ppmi as ppmi
+    from ptbvec.pipeline import svd as svd
+    from ptbvec.pipeline import tokenize as tokenize
+    from ptbvec.results.loading import load as load
+    from ptbvec.results.matrix import Matrix as Matrix
+    from ptbvec.results.vectors import Vectors as Vectors
+else:
+    __all__ = sorted(name for names in _HOMES.values() for name in names)
+
+    def __getattr__(name: str) -> Any:
+        for module, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(f"ptbvec.{module}"), name)
+        raise AttributeError(f"module 'ptbvec' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__
