@@ -1,0 +1,150 @@
+"""A corpus as the user gave it to batches, by the reader that each file needs."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from fnmatch import fnmatchcase
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from ptbvec.corpus import batches
+from ptbvec.corpus.batches import Batch, ShortDocument, Style, packed
+from ptbvec.corpus.compression import decompressor_for
+from ptbvec.corpus.decoding import is_verbatim, utf8_blocks
+from ptbvec.corpus.layout import HEAD_BYTES
+from ptbvec.corpus.sources import Globs, Source, list_files, open_sources, plain_name
+from ptbvec.corpus.text import ByteRange, Cutter, byte_ranges, style_of, text_batches
+from ptbvec.errors import CorpusError, OptionError
+from ptbvec.options import PathName, Settings, flag
+
+Corpus = PathName | Iterable[PathName] | Iterable[Sequence[str]]
+_BY_EXTENSION = {"pos": "tagged", "prd": "parsed", "mrg": "parsed", "ndjson": "jsonl", "tab": "tsv"}
+_TABLES = ("jsonl", "csv", "tsv", "parquet")
+_BATCHES_A_PORTION = 4
+
+
+class Files(list[str]):
+    """Paths in reading order, with no folders among them."""
+
+
+def files_or_lists(corpus: Corpus, include: Globs) -> Files | Iterator[Any]:
+    if isinstance(corpus, Files):
+        return corpus
+    items: Iterator[Any] = iter([corpus] if isinstance(corpus, str | os.PathLike) else corpus)
+    first = next(items, ())
+    if isinstance(first, str | os.PathLike):
+        return Files(list_files([first, *items], include))
+    return chain([first], items)
+
+
+def read_batches(corpus: Files | Iterator[Any], settings: Settings, temp_dir: PathName | None) -> Iterator[Batch]:
+    if not isinstance(corpus, Files):
+        return _token_list_batches(corpus)
+    sources = (source for path in corpus for source in open_sources(path, settings["include"], temp_dir))
+    return packed(item for source in sources for item in _read_source(source, settings, temp_dir))
+
+
+def portions(files: Files, settings: Settings) -> Iterator[Batch | ByteRange | Files]:
+    """The corpus as work for a cluster. Only a pipe is read here, since no worker could."""
+    size = _BATCHES_A_PORTION * batches.BATCH_BYTES
+    waiting: list[str] = []
+    waiting_bytes = 0
+    for path in files:
+        is_file = os.path.isfile(path) and not path.startswith(("/dev/", "/proc/"))
+        cutter = _cutter_for(path, settings) if is_file and os.path.getsize(path) > size else None
+        if waiting and (cutter or not is_file or waiting_bytes > size):
+            yield Files(waiting)
+            waiting, waiting_bytes = [], 0
+        if cutter:
+            yield from byte_ranges(cutter, os.path.abspath(path), size)
+        elif is_file:
+            waiting.append(os.path.abspath(path))
+            waiting_bytes += os.path.getsize(path)
+        else:
+            yield from read_batches(Files([path]), settings, None)
+    if waiting:
+        yield Files(waiting)
+
+
+def portion_batches(portion: Batch | ByteRange | Files, settings: Settings) -> Iterable[Batch]:
+    if isinstance(portion, Files):
+        return read_batches(portion, settings, None)
+    return [portion.read() if isinstance(portion, ByteRange) else portion]
+
+
+def _cutter_for(path: str, settings: Settings) -> Cutter | None:
+    """None unless the file's bytes are its text, so that reading can start anywhere."""
+    input_format = _format_of(path, settings)
+    with open(path, "rb") as file:
+        head = file.read(2 * HEAD_BYTES)
+    is_packed = decompressor_for(head) or path.lower().endswith(".zip")
+    if is_packed or input_format not in (None, "text", "ptb") or settings["strip"]:
+        return None
+    if not is_verbatim(settings["encoding"], settings["encoding_errors"]):
+        return None
+    head = b"".join(utf8_blocks([head], path, "utf-8", "strict"))
+    return Cutter.for_document(style_of(input_format, head, settings), path, head)
+
+
+def _format_of(name: str, settings: Settings) -> str | None:
+    """None where only the first line can tell `ptb` from `text`."""
+    plain = plain_name(name)
+    extension = plain.rpartition(".")[2] if "." in plain else ""
+    by_name = "ptb" if fnmatchcase(plain, "ptb.*.txt") else _BY_EXTENSION.get(extension)
+    input_format = settings["input_format"] or (extension if extension in _TABLES else by_name)
+    for option in () if input_format in _TABLES else ("column", "group_by", "where"):
+        if settings[option]:
+            raise OptionError(
+                f"{flag(option)} needs a table, and {name} is read as text; "
+                "give its --input-format, or leave it out with --include"
+            )
+    return input_format
+
+
+def _read_source(source: Source, settings: Settings, temp_dir: PathName | None) -> Iterator[Batch | ShortDocument]:
+    input_format = _format_of(source.name, settings)
+    blocks = utf8_blocks(source.blocks, source.name, settings["encoding"], settings["encoding_errors"])
+    if input_format not in _TABLES:
+        return text_batches(blocks, source.name, input_format, settings)
+    from ptbvec.corpus.tables.columns import Selection
+    from ptbvec.corpus.tables.records import record_batches
+
+    selection = Selection.of(settings)
+    if input_format == "parquet":
+        from ptbvec.corpus.tables.parquet import read_parquet
+
+        pieces = read_parquet(source, selection, temp_dir)
+    elif input_format == "jsonl":
+        from ptbvec.corpus.tables.json_lines import read_json_lines
+
+        pieces = read_json_lines(blocks, source.name, selection)
+    else:
+        from ptbvec.corpus.tables.delimited import read_delimited
+
+        pieces = read_delimited(blocks, source.name, input_format, selection)
+    return record_batches(pieces, source.name, input_format, settings)
+
+
+def _token_list_batches(lists: Iterator[Any]) -> Iterator[Batch]:
+    done = 0
+    while True:
+        tokens: list[str] = []
+        offsets = [0]
+        for sequence in lists:
+            if isinstance(sequence, str | bytes) or not isinstance(sequence, Iterable):
+                raise CorpusError(f"item {done + len(offsets)} of the corpus is not a list of tokens; split it first")
+            tokens += sequence
+            offsets.append(len(tokens))
+            if len(tokens) + len(offsets) > batches.BATCH_BYTES // 6:
+                break
+        if len(offsets) == 1:
+            return
+        try:
+            content = pa.ListArray.from_arrays(offsets, pa.array(tokens, pa.string()))
+        except (pa.ArrowException, UnicodeError) as error:
+            raise CorpusError(f"each token must be a string: {error}") from None
+        ends = np.arange(1, len(offsets))
+        yield Batch(Style("text", "none", "document"), content, ends, ["the token lists"], done + ends)
+        done += len(ends)

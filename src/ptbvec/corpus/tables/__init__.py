@@ -1,0 +1,1 @@
+"""Records in CSV, TSV, JSON Lines or Parquet to batches of text."""

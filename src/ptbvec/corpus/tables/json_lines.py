@@ -1,0 +1,77 @@
+"""JSON Lines to columns of strings, or of lists of tokens."""
+
+import json
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.json
+
+from ptbvec.corpus import batches
+from ptbvec.corpus.decoding import count_lines, decoded, whole_lines
+from ptbvec.corpus.tables.columns import USUAL_COLUMN, Selection
+from ptbvec.errors import CorpusError
+
+_SAMPLE_BYTES = 1 << 16
+_TOKENS = pa.list_(pa.string())
+_AS_TYPED = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False)
+
+
+def read_json_lines(blocks: Iterator[bytes], name: str, selection: Selection) -> Iterator[tuple[str, list[Any]]]:
+    line, keys, text_type = 1, None, pa.string()
+    for text in whole_lines(blocks, batches.BATCH_BYTES):
+        if keys is None and (sample := _records(text[: text.find(b"\n", _SAMPLE_BYTES) + 1 or None], name, line)):
+            header = list(dict.fromkeys(key for record in sample for key in record))
+            keys = [header[position] for position in selection.positions(header, name)]
+            text_type = _TOKENS if any(isinstance(record.get(keys[0]), list) for record in sample) else text_type
+        if keys:
+            quickly = _all_strings(text, keys, text_type)
+            for columns in [quickly] if quickly else _any_values(_records(text, name, line), keys, name):
+                yield keys[0], columns
+        line += count_lines(text)
+
+
+def _all_strings(text: bytes, keys: list[str], text_type: Any) -> list[Any] | None:
+    """The common case, at Arrow's speed. None for all that Arrow refuses: numbers, long records, mistakes."""
+    schema = pa.schema((dict.fromkeys(keys, pa.string()) | {keys[0]: text_type}).items())
+    try:
+        table = pyarrow.json.read_json(
+            pa.BufferReader(text),
+            pyarrow.json.ReadOptions(use_threads=False, block_size=len(text) + 1),
+            pyarrow.json.ParseOptions(explicit_schema=schema, unexpected_field_behavior="ignore"),
+        )
+        table.validate(full=True)
+    except pa.ArrowException:
+        return None
+    return [table[key].combine_chunks() for key in keys]
+
+
+def _records(text: bytes, name: str, first_line: int) -> list[dict[str, Any]]:
+    records = []
+    for number, line in enumerate(decoded(text, name, first_line).split("\n"), first_line):
+        if line := line.strip().removeprefix("\ufeff"):
+            try:
+                record = _AS_TYPED.decode(line)
+            except (ValueError, RecursionError) as error:
+                cause = getattr(error, "msg", "too deep")
+                raise CorpusError(f"{name}, line {number}: not JSON ({cause}); put one record on each line") from None
+            records.append(record if isinstance(record, dict) else {USUAL_COLUMN: record})
+    return records
+
+
+def _any_values(records: list[dict[str, Any]], keys: list[str], name: str) -> Iterator[list[Any]]:
+    """Columns for each run of records whose text is of one kind, a list or not."""
+    for is_list, run in groupby(records, lambda record: isinstance(record.get(keys[0]), list)):
+        cells = list(zip(*([_plain(record.get(key)) for key in keys] for record in run), strict=True))
+        columns = []
+        for key, values in zip(keys, cells, strict=True):
+            try:
+                columns.append(pa.array(values, _TOKENS if is_list and key == keys[0] else pa.string()))
+            except (pa.ArrowException, UnicodeError):
+                raise CorpusError(f"{name}: a value of {key!r} is neither text nor a list of tokens") from None
+        yield columns
+
+
+def _plain(value: Any) -> Any:
+    return json.dumps(value) if isinstance(value, bool) else value

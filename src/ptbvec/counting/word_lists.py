@@ -1,0 +1,47 @@
+"""The user's lists of stop words, kept words and phrases, spelled as the corpus's tokens are."""
+
+import os
+
+import numpy as np
+
+from ptbvec.corpus.batches import Batch, Style
+from ptbvec.corpus.chunks import tokenize_batch
+from ptbvec.errors import OptionError
+from ptbvec.files import read_text
+from ptbvec.options import Settings, WordList, flag
+from ptbvec.spelling import PHRASE_JOINER, normalise
+
+_LONGEST_PHRASE = 20
+
+
+def read_entries(option: str, given: WordList) -> list[str]:
+    lines = read_text(given).split("\n") if isinstance(given, str | os.PathLike) else given
+    entries = [entry for line in lines if (entry := line.replace("\n", " ").strip(" \t\r"))]
+    if not entries and option == "vocab":
+        raise OptionError(f"{flag(option)} lists no words")
+    return entries
+
+
+def as_words(option: str, entries: list[str], settings: Settings) -> list[str]:
+    """An entry is one word, or a phrase that will have been joined into one."""
+    if settings["tokenizer"] in ("words", "ja"):
+        entries = [normalise(entry, settings["keep_case"]) for entry in entries]
+    if settings["tokenizer"] != "none":
+        for entry in () if settings["phrases"] else (entry for entry in entries if len(entry.split(None, 1)) > 1):
+            if " " in entry or "\t" in entry:
+                raise OptionError(f"{flag(option)} takes one word a line, not {entry[:40]!r}")
+        entries = [entry.replace(" ", PHRASE_JOINER) for entry in entries]
+    return sorted(set(filter(None, entries)))
+
+
+def as_phrases(entries: list[str], settings: Settings) -> list[str]:
+    """Each entry's tokens with spaces between. `united_states` may stand for `united states`."""
+    tokenizer = settings["tokenizer"] if settings["tokenizer"] in ("words", "ja") else "whitespace"
+    text = "\n".join([*entries, ""]).replace(PHRASE_JOINER, " ").encode()
+    batch = Batch(Style("text", tokenizer, "line"), text, np.zeros(0, int), ["--phrases"], np.ones(1, int))
+    chunk, tally = tokenize_batch(batch, settings, keep_text=False)
+    tokens = np.array(tally.words.to_pylist(), object)[chunk.ids]
+    phrases = [line for line in np.split(tokens, chunk.line_ends) if len(line) > 1]
+    if any(len(phrase) > _LONGEST_PHRASE for phrase in phrases):
+        raise OptionError(f"--phrases takes one phrase a line, of at most {_LONGEST_PHRASE} tokens")
+    return sorted({" ".join(phrase) for phrase in phrases})
