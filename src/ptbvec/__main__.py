@@ -1,0 +1,3 @@
+from ptbvec.cli.main import run
+
+run()

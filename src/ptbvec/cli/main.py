@@ -1,0 +1,118 @@
+"""The `ptbvec` command: finds a subcommand, and turns every failure into one line and a status."""
+
+import gc
+import os
+import signal
+import sys
+from contextlib import suppress
+from importlib import import_module
+from typing import Any, NoReturn
+
+import click
+
+import ptbvec
+from ptbvec.cli.output import say
+from ptbvec.errors import OptionError, PtbvecError
+
+# Each command's module and summary. Only the module that is asked for is loaded.
+_SECTIONS = {
+    "Make vectors": {
+        "build": ("stages", "Corpus to vectors: the next three in one."),
+        "cooccur": ("stages", "Count which words stand near each other."),
+        "ppmi": ("stages", "Weigh counts by positive pointwise mutual information."),
+        "svd": ("stages", "Reduce PPMI to word vectors."),
+        "merge": ("stages", "Add count files by word."),
+        "tokenize": ("stages", "Print the tokens as they will be counted."),
+        "download": ("downloads", "Fetch the Penn Treebank, text8 or a benchmark set."),
+    },
+    "Look things up": {
+        "query": ("lookups", "List a word's nearest neighbours."),
+        "similarity": ("lookups", "Give the cosine of two words."),
+        "analogy": ("lookups", "A is to B as C is to what?"),
+        "show": ("inspection", "Print a file's numbers, or a word's strongest contexts."),
+        "info": ("inspection", "Say what a file is and how it was made."),
+    },
+}
+COMMANDS = {name: entry for commands in _SECTIONS.values() for name, entry in commands.items()}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module, summary = COMMANDS[cmd_name]
+        found = vars(import_module(f"ptbvec.cli.{module}")).values()
+        command = next(each for each in found if isinstance(each, click.Command) and each.name == cmd_name)
+        command.short_help = summary
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, commands in _SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([(name.ljust(10), summary) for name, (_, summary) in commands.items()])
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(ptbvec.__version__, message="ptbvec %(version)s")
+def cli() -> None:
+    """Word vectors by counting: co-occurrence, PPMI, SVD, nearest words.
+
+    \b
+    Examples:
+      ptbvec query toyota
+      ptbvec build my-texts/ && ptbvec query freedom
+    """
+
+
+def main(arguments: list[str] | None = None) -> int:
+    """Runs a command line and gives its exit status."""
+    try:
+        status = cli.main(arguments, "ptbvec", standalone_mode=False)
+        sys.stdout.flush()
+        return status or 0
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return 2
+    except click.UsageError as error:
+        command = error.ctx.command_path if error.ctx else "ptbvec"
+        return _fail(f"{error.format_message().rstrip('.')}; see {command} --help", 2)
+    except PtbvecError as error:
+        return _fail(str(error), 2 if isinstance(error, OptionError) else 1)
+    except MemoryError:
+        return _fail("out of memory; give a lower --memory, so that more goes to disk", 1)
+    except OSError as error:
+        return _fail(f"{error.filename or 'input or output failed'}: {error.strerror or error}", 1)
+    except (click.Abort, KeyboardInterrupt):
+        return 128 + signal.SIGINT
+
+
+def _fail(message: str, status: int) -> int:
+    say(message)
+    return status
+
+
+def _unwind(number: int, frame: Any) -> NoReturn:
+    """Leaves by the usual way, so that a half-written file is removed."""
+    raise SystemExit(128 + number)
+
+
+def run() -> NoReturn:
+    # A command makes few cycles, and looking for them takes a tenth of a query's time.
+    gc.set_threshold(200_000)
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")  # type: ignore[union-attr]
+    for name in ("SIGTERM", "SIGHUP"):
+        if signal.getsignal(getattr(signal, name, signal.SIGTERM)) == signal.SIG_DFL:
+            signal.signal(getattr(signal, name), _unwind)
+    try:
+        status = main()
+    except SystemExit as stop:  # a signal, shell completion, or click after a closed pipe
+        closed_pipe = isinstance(stop.__context__, BrokenPipeError)
+        status = 141 if closed_pipe else int(stop.code or 0)
+    with suppress(OSError):
+        sys.stdout.flush()
+    # Everything is written. Taking NumPy apart and waiting for idle threads would only cost time.
+    os._exit(status)

@@ -1,0 +1,136 @@
+"""Options that several commands have, and the rules for where their input comes from."""
+
+import os
+import stat
+import sys
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from ptbvec.cli.output import say
+from ptbvec.cli.progress import progress_bars
+from ptbvec.errors import FileError
+from ptbvec.files import STANDARD_STREAM
+from ptbvec.options import Option
+from ptbvec.recipes import BY_SIZE, NEIGHBOURS, RECIPES
+
+if TYPE_CHECKING:
+    from ptbvec.results.matrix import Matrix
+    from ptbvec.results.vectors import Vectors
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+Decorator = Callable[[Command], Command]
+
+# Lets the shell complete names. Whether the file is there is for the library to say.
+FILE = click.Path(allow_dash=True, readable=False)
+DEFAULT_FILES = {"cooccur": "cooccur.npz", "ppmi": "ppmi.npz", "vectors": "vectors.npz"}
+VECTORS_VARIABLE = "PTBVEC_VECTORS"
+_PATIENCE_SECONDS = 2
+
+
+def combined(*decorators: Decorator) -> Decorator:
+    def decorate(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+def library_options(*groups: Sequence[Option], show_defaults: bool = True) -> Decorator:
+    """Click options for the library's. One that isn't typed arrives as None, so no default is written twice."""
+    return combined(*(_as_click(option, show_defaults) for group in groups for option in group))
+
+
+def _as_click(option: Option, show_defaults: bool) -> Decorator:
+    kinds: dict[type, dict[str, Any]] = {
+        bool: {"is_flag": True},
+        list: {"multiple": True},
+        object: {"type": FILE},
+        str: {"type": click.Choice(option.choices, case_sensitive=False) if option.choices else str},
+    }
+    details = kinds.get(option.kind, {"type": option.kind})
+    help = option.help + (_defaults(option) if show_defaults else "")
+    return click.option(option.flag, metavar=option.metavar, help=help, **details)
+
+
+def _defaults(option: Option) -> str:
+    values = {recipe: defaults.get(option.name) for recipe, defaults in RECIPES.items()}
+    if len(set(values.values())) > 1:
+        return f"  [{', '.join(f'{recipe}: ' + ('none' if v is None else str(v)) for recipe, v in values.items())}]"
+    value = values.popitem()[1]
+    return f"  [default: {value}]" if value and (option.kind in (int, float) or value == BY_SIZE) else ""
+
+
+def output_option(default: str | None = None) -> Decorator:
+    details: dict[str, Any] = {"default": default, "show_default": True} if default else {"required": True}
+    return click.option("-o", "--output", type=FILE, metavar="FILE", help="Where to write; - is stdout.", **details)
+
+
+def count_option(help: str, default: int = NEIGHBOURS) -> Decorator:
+    return click.option("-n", type=click.IntRange(1), metavar="N", default=default, show_default=True, help=help)
+
+
+vectors_option = click.option(
+    "-v",
+    "--vectors",
+    type=FILE,
+    metavar="FILE",
+    help=f"By default ${VECTORS_VARIABLE}, else ./{DEFAULT_FILES['vectors']}, else the Penn Treebank's.",
+)
+reporting_options = combined(
+    click.option("--progress", is_flag=True, help="Show progress bars even if stderr is not a terminal."),
+    click.option("-q", "--quiet", is_flag=True, help="Show no bars and no summary."),
+)
+
+
+def open_vectors(path: str | None) -> "Vectors | Matrix":
+    """What -v means, typed or not."""
+    from ptbvec.results.loading import load
+
+    default = DEFAULT_FILES["vectors"]
+    if path is None:
+        path = os.environ.get(VECTORS_VARIABLE) or (default if os.path.lexists(default) else None)
+    if path is not None:
+        return load(path)
+    from ptbvec.cache import ptb_vectors
+
+    say(f"no {default} here, so these are the Penn Treebank's vectors; make your own with ptbvec build")
+    with progress_bars() as progress:
+        return ptb_vectors(progress)
+
+
+def stage_input(default: str | None, maker: str) -> str:
+    """For a stage with no argument. Piped data never loses to a stale file."""
+    if _has_piped_data(default):
+        return STANDARD_STREAM
+    if default is None:
+        raise click.UsageError("give a CORPUS, or pipe one in")
+    if not os.path.exists(default):
+        raise FileError(f"there is no {default} here; name an input, or make it with: {maker}")
+    return default
+
+
+def _has_piped_data(default: str | None) -> bool:
+    try:
+        mode = os.fstat(sys.stdin.fileno()).st_mode
+    except (AttributeError, OSError):  # closed
+        return False
+    if not (stat.S_ISREG(mode) or stat.S_ISFIFO(mode) or stat.S_ISSOCK(mode)):
+        return False
+    import threading
+
+    otherwise = f"; to read {default} instead, name it" if default else ""
+    notice = threading.Timer(_PATIENCE_SECONDS, say, [f"waiting for data on standard input{otherwise}"])
+    notice.start()
+    try:
+        return bool(sys.stdin.buffer.peek(1))  # type: ignore[union-attr]
+    finally:
+        notice.cancel()
+
+
+def refuse_terminal(output: str) -> None:
+    """For a command that writes bytes that are not text."""
+    if output == STANDARD_STREAM and sys.stdout.isatty():
+        raise click.UsageError("-o - would write binary data to the terminal; redirect it or pipe it")
