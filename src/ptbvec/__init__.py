@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.1.0"
 
 _HOMES = {
+    "analysis.evaluate": ("Score", "evaluate"),
     "cache": ("download", "ptb_vectors"),
     "errors": (
         "CorpusError",
@@ -20,6 +21,7 @@ _HOMES = {
         "SolverError",
         "WordError",
     ),
+    "interchange.arrays": ("from_arrays",),
     "pipeline": ("build", "cooccur", "merge", "ppmi", "svd", "tokenize"),
     "results.loading": ("load",),
     "results.matrix": ("Matrix",),
@@ -27,6 +29,8 @@ _HOMES = {
 }
 
 if TYPE_CHECKING:
+    from ptbvec.analysis.evaluate import Score as Score
+    from ptbvec.analysis.evaluate import evaluate as evaluate
     from ptbvec.cache import download as download
     from ptbvec.cache import ptb_vectors as ptb_vectors
     from ptbvec.errors import CorpusError as CorpusError
@@ -37,6 +41,7 @@ if TYPE_CHECKING:
     from ptbvec.errors import ResourceError as ResourceError
     from ptbvec.errors import SolverError as SolverError
     from ptbvec.errors import WordError as WordError
+    from ptbvec.interchange.arrays import from_arrays as from_arrays
     from ptbvec.pipeline import build as build
     from ptbvec.pipeline import cooccur as cooccur
     from ptbvec.pipeline import merge as merge

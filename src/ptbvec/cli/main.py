@@ -32,6 +32,9 @@ _SECTIONS = {
         "show": ("inspection", "Print a file's numbers, or a word's strongest contexts."),
         "info": ("inspection", "Say what a file is and how it was made."),
     },
+    "Study vectors": {
+        "eval": ("evaluation", "Score vectors on word similarity and analogies."),
+    },
 }
 COMMANDS = {name: entry for commands in _SECTIONS.values() for name, entry in commands.items()}
 

@@ -1,0 +1,1 @@
+"""Vectors and matrices to and from the files of other tools."""
