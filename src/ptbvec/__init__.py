@@ -10,6 +10,7 @@ __version__ = "0.1.0"
 
 _HOMES = {
     "analysis.evaluate": ("Score", "evaluate"),
+    "analysis.plot": ("plot",),
     "cache": ("download", "ptb_vectors"),
     "errors": (
         "CorpusError",
@@ -22,6 +23,8 @@ _HOMES = {
         "WordError",
     ),
     "interchange.arrays": ("from_arrays",),
+    "interchange.exporting": ("export",),
+    "interchange.importing": ("import_vectors",),
     "pipeline": ("build", "cooccur", "merge", "ppmi", "svd", "tokenize"),
     "results.loading": ("load",),
     "results.matrix": ("Matrix",),
@@ -31,6 +34,7 @@ _HOMES = {
 if TYPE_CHECKING:
     from ptbvec.analysis.evaluate import Score as Score
     from ptbvec.analysis.evaluate import evaluate as evaluate
+    from ptbvec.analysis.plot import plot as plot
     from ptbvec.cache import download as download
     from ptbvec.cache import ptb_vectors as ptb_vectors
     from ptbvec.errors import CorpusError as CorpusError
@@ -42,6 +46,8 @@ if TYPE_CHECKING:
     from ptbvec.errors import SolverError as SolverError
     from ptbvec.errors import WordError as WordError
     from ptbvec.interchange.arrays import from_arrays as from_arrays
+    from ptbvec.interchange.exporting import export as export
+    from ptbvec.interchange.importing import import_vectors as import_vectors
     from ptbvec.pipeline import build as build
     from ptbvec.pipeline import cooccur as cooccur
     from ptbvec.pipeline import merge as merge

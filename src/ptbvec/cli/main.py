@@ -35,8 +35,14 @@ _SECTIONS = {
     "Study vectors": {
         "eval": ("evaluation", "Score vectors on word similarity and analogies."),
     },
+    "Take them elsewhere": {
+        "export": ("interchange", "Write word2vec, GloVe, TSV, Parquet and other formats."),
+        "import": ("interchange", "Read word2vec, GloVe or fastText vectors."),
+        "plot": ("plotting", "Draw a map of words, or the singular values."),
+    },
 }
 COMMANDS = {name: entry for commands in _SECTIONS.values() for name, entry in commands.items()}
+_CLOSED_PIPE_STATUS = 141
 
 
 class _Commands(click.Group):
@@ -51,6 +57,14 @@ class _Commands(click.Group):
         command = next(each for each in found if isinstance(each, click.Command) and each.name == cmd_name)
         command.short_help = summary
         return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            status = super().invoke(ctx)
+            sys.stdout.flush()
+        except BrokenPipeError:  # `| head` has all it wants
+            return _CLOSED_PIPE_STATUS
+        return status
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, commands in _SECTIONS.items():
@@ -73,9 +87,7 @@ def cli() -> None:
 def main(arguments: list[str] | None = None) -> int:
     """Runs a command line and gives its exit status."""
     try:
-        status = cli.main(arguments, "ptbvec", standalone_mode=False)
-        sys.stdout.flush()
-        return status or 0
+        return cli.main(arguments, "ptbvec", standalone_mode=False) or 0
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
         return 2
@@ -112,9 +124,8 @@ def run() -> NoReturn:
             signal.signal(getattr(signal, name), _unwind)
     try:
         status = main()
-    except SystemExit as stop:  # a signal, shell completion, or click after a closed pipe
-        closed_pipe = isinstance(stop.__context__, BrokenPipeError)
-        status = 141 if closed_pipe else int(stop.code or 0)
+    except SystemExit as stop:  # a signal, or shell completion
+        status = int(stop.code or 0)
     with suppress(OSError):
         sys.stdout.flush()
     # Everything is written. Taking NumPy apart and waiting for idle threads would only cost time.
