@@ -9,8 +9,11 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.1.0"
 
 _HOMES = {
+    "analysis.compare": ("Comparison", "compare"),
     "analysis.evaluate": ("Score", "evaluate"),
+    "analysis.explain": ("explain",),
     "analysis.plot": ("plot",),
+    "analysis.stability": ("stability",),
     "cache": ("download", "ptb_vectors"),
     "errors": (
         "CorpusError",
@@ -32,9 +35,13 @@ _HOMES = {
 }
 
 if TYPE_CHECKING:
+    from ptbvec.analysis.compare import Comparison as Comparison
+    from ptbvec.analysis.compare import compare as compare
     from ptbvec.analysis.evaluate import Score as Score
     from ptbvec.analysis.evaluate import evaluate as evaluate
+    from ptbvec.analysis.explain import explain as explain
     from ptbvec.analysis.plot import plot as plot
+    from ptbvec.analysis.stability import stability as stability
     from ptbvec.cache import download as download
     from ptbvec.cache import ptb_vectors as ptb_vectors
     from ptbvec.errors import CorpusError as CorpusError

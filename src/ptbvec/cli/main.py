@@ -33,6 +33,9 @@ _SECTIONS = {
         "info": ("inspection", "Say what a file is and how it was made."),
     },
     "Study vectors": {
+        "explain": ("explaining", "Show the contexts and lines that make two words alike."),
+        "stability": ("resampling", "Show which neighbours survive resampling the corpus."),
+        "compare": ("comparing", "List the words whose company changed between two corpora."),
         "eval": ("evaluation", "Score vectors on word similarity and analogies."),
     },
     "Take them elsewhere": {
