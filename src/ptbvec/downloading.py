@@ -7,6 +7,7 @@ import logging
 import os
 import shutil
 import tempfile
+import warnings
 from pathlib import Path
 
 from ptbvec.datasets import DATASETS
@@ -86,7 +87,9 @@ def _from_offline_extra(filename: str) -> bytes:
     spec = importlib.util.find_spec("treebank")
     if not (spec and spec.origin):
         return b""
-    for statement in ast.parse(Path(spec.origin).read_bytes()).body:
+    with warnings.catch_warnings(action="ignore"):  # its text has escapes that Python frowns on
+        module = ast.parse(Path(spec.origin).read_bytes())
+    for statement in module.body:
         match statement:
             case ast.Assign([ast.Subscript(slice=ast.Constant(str(part)))], ast.Constant(str(text))):
                 if filename == f"ptb.{part}.txt":

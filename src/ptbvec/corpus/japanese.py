@@ -23,7 +23,7 @@ def _dictionary() -> Any:
 
 def japanese_words(pieces: list[str], keep_case: bool, lemma: bool) -> list[list[str]]:
     if not hasattr(_this_thread, "tokenize"):
-        _this_thread.tokenize = _dictionary().create().tokenize
+        _this_thread.tokenize = _dictionary().tokenizer().tokenize
     tokenize = _this_thread.tokenize
 
     def words(piece: str) -> list[str]:

@@ -1,5 +1,6 @@
 """CSV and TSV to columns of strings, exactly as they were typed."""
 
+import re
 from collections.abc import Iterator
 from itertools import chain
 from typing import Any
@@ -44,8 +45,7 @@ def read_delimited(
         else:
             needed = 2 * len(text)
             if not piece or len(text) > _LONGEST_RECORD:
-                line += count_lines(text[: text.rfind(b'"')])
-                raise CorpusError(f'{name}, line {line}: a quoted cell is never closed; write a quote in a cell as ""')
+                raise _open_quote(name, line + count_lines(text[: text.rfind(b'"')]))
 
 
 def _likely_record_ends(text: bytes) -> Iterator[int]:
@@ -86,6 +86,8 @@ def _parsed(text: bytes, dialect: Dialect, positions: list[int], name: str, line
     )
     if not len(table) or table[0][-1].as_py() != _LAST_ROW:
         return None
+    if dialect.quoted and len(table) <= count_lines(text):
+        _check_quotes(text, dialect.separator, name, line)
     for row in misfits:
         line += count_lines(text[: (b"\n" + text + b"\n").find(f"\n{row.text}\n".encode())])
         raise CorpusError(
@@ -94,6 +96,20 @@ def _parsed(text: bytes, dialect: Dialect, positions: list[int], name: str, line
         )
     columns = [table[names[position]].combine_chunks()[:-1] for position in positions]
     return columns if dialect.quoted else [_unquoted(cells, dialect.quotes_every_cell) for cells in columns]
+
+
+def _check_quotes(text: bytes, separator: str, name: str, line: int) -> None:
+    """A quote that was left open swallows rows until a later one happens to close it, in mid-cell."""
+    parting = re.escape(separator) + r"\n"
+    cells = f'(?:(?:"(?:[^"]|"")*" *|"[^"\\n]*"[^"{parting}][^{parting}]*|[^"{parting}][^{parting}]*)?[{parting}])*'
+    text += b"\n"
+    if not pc.match_substring_regex(pa.scalar(text), f"^{cells}$").as_py():
+        sound = pc.extract_regex(pa.scalar(text), f"^(?P<sound>{cells})")["sound"].as_py()
+        raise _open_quote(name, line + count_lines(sound))
+
+
+def _open_quote(name: str, line: int) -> CorpusError:
+    return CorpusError(f'{name}, line {line}: a quoted cell is never closed; write a quote in a cell as ""')
 
 
 def _unquoted(cells: Any, quotes_every_cell: bool) -> Any:
