@@ -62,7 +62,8 @@ class Trend(NamedTuple):
 def _peer_windows(size: int, least: int) -> list[slice]:
     """Overlapping ranges of ranks. They are narrow among frequent words, where frequency falls fastest."""
     least = min(least, max(size // 8, FEWEST_WORDS // 2))
-    windows, centre = [], least
+    windows: list[slice] = []
+    centre = least
     while True:
         reach = max(least, min(centre // 2, size // 30))
         if centre + reach >= size:

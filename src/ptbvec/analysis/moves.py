@@ -7,6 +7,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from ptbvec.analysis.drawing import COLOURS, GREY, picture, place_labels, size_for
+from ptbvec.analysis.flattening import flattened
 from ptbvec.errors import OptionError
 from ptbvec.options import PathName
 from ptbvec.results.vectors import Vectors
@@ -15,6 +16,16 @@ if TYPE_CHECKING:
     from ptbvec.analysis.compare import Change
 
 _SIDES = ("old", "new")
+# Curved, so that it leaves room for the labels beside its ends.
+_ARROW = {
+    "arrowstyle": "-|>",
+    "connectionstyle": "arc3,rad=-0.35",
+    "color": GREY,
+    "alpha": 0.6,
+    "shrinkA": 6,
+    "shrinkB": 6,
+    "mutation_scale": 18,
+}
 
 
 def draw_moves(old: Vectors, new: Vectors, rotation: np.ndarray, changes: Sequence["Change"], output: PathName) -> None:
@@ -23,18 +34,18 @@ def draw_moves(old: Vectors, new: Vectors, rotation: np.ndarray, changes: Sequen
         raise OptionError("name a word to draw")
     company = [each.old_neighbours for each in changes], [each.new_neighbours for each in changes]
     before, after = (list(dict.fromkeys([*moved, *(word for near in lists for word in near)])) for lists in company)
-    points = _flattened(np.vstack([_directions(old, before) @ rotation, _directions(new, after)]))
-    if points[0, 0] > points[len(before), 0]:  # time runs from left to right
-        points[:, 0] *= -1
+    with threadpool_limits(1):
+        directions = np.vstack([_directions(old, before) @ rotation, _directions(new, after)])
+        points = _level(flattened(directions @ directions.T), len(before))
     words, sides = [*before, *after], np.repeat([0, 1], [len(before), len(after)])
     is_moved = np.isin(words, moved)
     with picture(output, words, size_for(words)) as axes:
         for side, name in enumerate(_SIDES):
             here = sides == side
-            axes.scatter(*points[here].T, s=np.where(is_moved[here], 60, 16), color=COLOURS[side], label=name, zorder=3)
+            sizes = np.where(is_moved[here], 60, 16)
+            axes.scatter(points[here, 0], points[here, 1], sizes, color=COLOURS[side], label=name, zorder=3)
         for start, end in zip(points[: len(moved)], points[len(before) :], strict=False):
-            arrow = {"arrowstyle": "-|>", "color": GREY, "shrinkA": 6, "shrinkB": 6, "mutation_scale": 18}
-            axes.annotate("", tuple(end), tuple(start), arrowprops=arrow)
+            axes.annotate("", tuple(end), tuple(start), arrowprops=_ARROW)
         axes.margins(0.15)
         axes.set_axis_off()
         axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=len(_SIDES), frameon=False)
@@ -43,12 +54,11 @@ def draw_moves(old: Vectors, new: Vectors, rotation: np.ndarray, changes: Sequen
         place_labels(axes, points[order], [words[place] for place in order], colours, is_moved[order].tolist())
 
 
+def _level(points: np.ndarray, arrival: int) -> np.ndarray:
+    """Turns the map so that the first word moves from left to right."""
+    angle = np.arctan2(*(points[arrival] - points[0])[::-1])
+    return points @ np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
+
+
 def _directions(vectors: Vectors, words: Sequence[str]) -> np.ndarray:
     return vectors.index.unit_rows(np.array([vectors.row(word) for word in words]))
-
-
-def _flattened(directions: np.ndarray) -> np.ndarray:
-    """The first two principal components."""
-    with threadpool_limits(1):
-        left, lengths, _ = np.linalg.svd(directions - directions.mean(axis=0), full_matrices=False)
-    return np.pad(left * lengths, ((0, 0), (0, 1)))[:, :2]

@@ -121,6 +121,7 @@ def _projected(
     jobs = [(block.rows, own_basis) for block in ppmi_like(model, side, executor).blocks]
     vectors, counts = np.zeros_like(basis), np.zeros(len(basis), np.int64)
     vectors[present] = np.concatenate(list(executor.map(_times, jobs)))
+    assert side.header.vocabulary.counts is not None
     counts[present] = side.header.vocabulary.counts
     return vectors, counts
 

@@ -16,12 +16,25 @@ _LEAST_VARIANCE = 1e-6
 def p_values(distances: np.ndarray, known: np.ndarray) -> np.ndarray:
     """A row for each split, the real one first; NaN where a word is too rare. Gives one for each real distance."""
     is_seen = ~np.isnan(distances)
-    roots = np.sqrt(distances, dtype=np.float64)  # chords, which are less skewed
-    trend = Trend.fit(known[1:][is_seen[1:]], roots[1:][is_seen[1:]], repeats=len(distances) - 1)
-    scores = _against_other_shuffles(np.where(is_seen, trend.scores(known, roots), 0), is_seen)
+    usual = np.broadcast_to(np.nansum(known, axis=0) / np.maximum(is_seen.sum(axis=0), 1), known.shape)
+    ratios = np.exp(known - usual)
+    roots = np.sqrt(_at_usual_evidence(distances, ratios))  # less skewed than the distances
+    trend = Trend.fit(usual[1:][is_seen[1:]], roots[1:][is_seen[1:]], repeats=len(distances) - 1)
+    scores = _against_other_shuffles(np.where(is_seen, trend.scores(usual, roots), 0), is_seen)
+    scores *= np.sqrt(np.minimum(ratios, 1))  # less evidence also means a wider scatter
     null = np.sort(scores[1:][is_seen[1:]])
     as_high = len(null) - np.searchsorted(null, scores[0][is_seen[0]])
     return (1 + as_high) / (1 + len(null))
+
+
+def _at_usual_evidence(distances: np.ndarray, ratios: np.ndarray) -> np.ndarray:
+    """Spearman and Brown's correction, for a split that has `ratios` times a word's usual evidence.
+
+    A word that only became rare has few occurrences on one real side, but plenty on both shuffled ones.
+    Noise alone makes distance / cosine inversely proportional to their number.
+    """
+    distances = np.minimum(distances, 1, dtype=np.float64)
+    return distances * ratios / (1 - distances + distances * ratios)
 
 
 def _against_other_shuffles(scores: np.ndarray, is_seen: np.ndarray) -> np.ndarray:

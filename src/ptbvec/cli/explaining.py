@@ -106,7 +106,7 @@ def _print_tsv(found: "Explanation", with_sources: bool) -> None:
     columns += [Column("word"), Column("file"), Column("number", "d"), Column("text")]
     rows = []
     for context in found.contexts:
-        quoted = [(each.word, printable(each.file), each.number, each.text) for each in context.sources]
+        quoted: list[Any] = [(each.word, printable(each.file), each.number, each.text) for each in context.sources]
         rows += [[*_numbers(context), *cells] for cells in quoted or [[None] * 4]]
     Printer("tsv", columns).print(rows)
 
