@@ -23,7 +23,7 @@ _SUMS_IN_CACHE = 1 << 16
 class Lexicon(NamedTuple):
     """Ties one set of vectors to the numbered words that every set has."""
 
-    index: CosineIndex
+    cosine_index: CosineIndex
     rows: np.ndarray  # the row that stands for each word
     words: np.ndarray  # each row's word, or -1; `Paris` and `paris` have the same
 
@@ -42,7 +42,7 @@ def _answer_batch(lexicon: Lexicon, questions: np.ndarray, report: Callable[[int
     places, expected = places.reshape(-1, 3), questions[:, 3]
     is_expected = np.isin(lexicon.words, expected)
     candidates = np.concatenate([np.flatnonzero(is_expected), np.flatnonzero(~is_expected & (lexicon.words >= 0))])
-    index, rows = lexicon.index, lexicon.rows[given]
+    index, rows = lexicon.cosine_index, lexicon.rows[given]
     units = index.matrix[rows] * (1 / index.norms[rows])[:, None]
     best = np.full((len(METHODS), len(questions)), -np.inf, np.float32)
     winners = np.full(best.shape, -1)

@@ -7,6 +7,7 @@ with picture(output, words, size_for(words)) as axes:  # saved when the block en
 """
 
 import io
+import logging
 import os
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
@@ -36,6 +37,8 @@ _STYLE = {
     "text.parse_math": False,  # `$x^` is a word
     "svg.hashsalt": "ptbvec",  # ids are random without it
     "figure.dpi": 144,
+    "figure.constrained_layout.h_pad": 0.15,
+    "figure.constrained_layout.w_pad": 0.15,
     "axes.spines.top": False,
     "axes.spines.right": False,
 }
@@ -87,14 +90,27 @@ def picture(output: PathName, texts: Iterable[str] = (), size: tuple[float, floa
 
     kind, content = _format_of(output), io.BytesIO()
     settings: Any = _STYLE | {"font.family": font_families(map(legible, texts))}
-    with style.context(["default", settings]), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")
+    with style.context(["default", settings]), _no_font_complaints():
         figure = Figure(size, layout="constrained")
         FigureCanvasAgg(figure)
         yield figure.add_subplot()
         figure.savefig(content, format=kind, metadata=_NO_STAMPS[kind])
     with open_output(output) as stream:
         stream.write(content.getbuffer())
+
+
+@contextmanager
+def _no_font_complaints() -> Iterator[None]:
+    """A font with no bold face, or a symbol drawn as a box, still makes a good picture."""
+    logger = logging.getLogger("matplotlib.font_manager")
+    level = logger.level
+    logger.setLevel(logging.ERROR)
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing")
+            yield
+    finally:
+        logger.setLevel(level)
 
 
 def place_labels(
@@ -117,7 +133,8 @@ def place_labels(
     for number, (dot, label) in enumerate(zip(dots, labels, strict=True)):
         colour, weight = colours[number] if colours else "black", "bold" if bold and bold[number] else "normal"
         text = axes.text(0, 0, legible(label), color=colour, weight=weight, ha="center", va="center", zorder=4)
-        box = _free_box(dot, text.get_window_extent().size / 2 + _PADDING, taken, axes.bbox.extents)
+        half = np.array(text.get_window_extent().size) / 2 + _PADDING
+        box = _free_box(dot, half, taken, np.array(axes.bbox.extents))
         taken = np.vstack([taken, box])
         text.set_position(tuple(to_data.transform((box[:2] + box[2:]) / 2)))
         nearest = np.clip(dot, box[:2], box[2:])

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import repeat
+from itertools import chain, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -54,8 +54,9 @@ def evaluate(
     numbers, lexicons = _common_words(list(spaces.values()))
     scores: list[Score] = []
     for name, benchmark in sets:
-        words = np.array([[numbers.get(_folded(word), -1) for word in question] for question in benchmark.words])
-        covered = (words >= 0).all(axis=1)
+        known = {word: numbers.get(_folded(word), -1) for word in set(chain.from_iterable(benchmark.words))}
+        words = np.array([[known[word] for word in question] for question in benchmark.words])
+        covered = words.min(axis=1) >= 0
         if isinstance(benchmark, Analogies):
             right = [answered_rightly(each, words[covered], _counter(progress, name)) for each in lexicons]
             scores += _accuracies(name, benchmark, covered, dict(zip(spaces, right, strict=True)))

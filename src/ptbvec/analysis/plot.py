@@ -102,7 +102,7 @@ def _cosines(space: Space, rows: np.ndarray) -> np.ndarray:
 def _coordinates(vectors: Vectors, rows: np.ndarray, axes: Sequence[int]) -> np.ndarray:
     if len(axes) != 2 or not all(axis in range(vectors.dim) for axis in axes):
         raise OptionError(f"--axes takes two dimensions from 0 to {vectors.dim - 1}, not {' '.join(map(str, axes))}")
-    return vectors.matrix[np.ix_(rows, axes)].astype(np.float64)
+    return vectors.matrix[rows][:, list(axes)].astype(np.float64)
 
 
 def _draw_words(points: list[Point], dimensions: Sequence[int] | None, output: PathName) -> None:

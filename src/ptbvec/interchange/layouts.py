@@ -114,7 +114,10 @@ def _checked_text(blocks: Iterator[bytes], name: str, encoding: str) -> Iterator
     unended = 0
     for block in blocks:
         if b"\0" in block and not encoding.startswith(("utf-16", "utf-32")):
-            raise FileError(f"{name} is neither text nor word2vec's binary; if it is UTF-16, give --encoding utf-16")
+            raise FileError(
+                f"{name} is neither text nor word2vec's binary; of a fastText model import the .vec file, "
+                "and for UTF-16 text give --encoding utf-16"
+            )
         unended = 0 if b"\n" in block or b"\r" in block else unended + len(block)
         if unended > _LONGEST_LINE:
             raise FileError(f"{name} has a line of over {_LONGEST_LINE >> 20} MB; vectors come a word to a line")
