@@ -36,7 +36,8 @@ class Quoter:
         _, start, stop = self._within(self._chunk.stops, positions[0])
         first, last = max(min(positions) - _MARGIN, start), min(max(positions) + _MARGIN, stop - 1)
         if not self._is_text:
-            return " ".join(self._words.take(self._chunk.ids[first : last + 1]).to_pylist())
+            tokens = self._words.take(self._chunk.ids[first : last + 1]).to_pylist()
+            return (", " if any(" " in token for token in tokens) else " ").join(tokens)
         content, begin, end = self._batch.content, self._bytes_of(first)[0], self._bytes_of(last)[1]
         before, after = content[max(begin - _LONGEST_EXTRA, 0) : begin + 1], content[end - 1 : end + _LONGEST_EXTRA]
         whole = before.split()[-1][:-1] + content[begin:end] + after.split()[0][1:]

@@ -70,7 +70,7 @@ def _summary(found: "Explanation") -> Iterator[str]:
         return
     whole = f"their PPMI rows' cosine, {likeness.ppmi_cosine:.3f}" if likeness else f"{found.words[0]}'s PPMI row"
     share = sum(context.share for context in found.contexts)
-    yield f"{len(found.contexts)} of {found.all_contexts:,} contexts make {share:.0%} of {whole}"
+    yield f"{len(found.contexts)} of {found.all_contexts:,} contexts make {share:.1%} of {whole}"
 
 
 def _report(found: "Explanation") -> Iterator[str]:
@@ -83,7 +83,7 @@ def _report(found: "Explanation") -> Iterator[str]:
         cells = zip(found.words, context.counts, context.ppmi, strict=True)
         numbers = "   ".join(f"{word}: count {count:6.2f}, PPMI {ppmi:5.2f}" for word, count, ppmi in cells)
         yield f"{context.context:{width}}  {context.share:6.1%}   {numbers}"
-        yield from (f"    {_place(source)}: {source.text}" for source in context.sources)
+        yield from dict.fromkeys(f"    {_place(source)}: {source.text}" for source in context.sources)
 
 
 def _place(source: "Source") -> str:
