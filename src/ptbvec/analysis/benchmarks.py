@@ -10,13 +10,15 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import takewhile
 from typing import NamedTuple
 
 from ptbvec.errors import FileError
 
 _SEPARATORS = ("\t", ";", ",", "|", " ")
 _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d{1,2})?", re.ASCII | re.IGNORECASE)
-_NO_SCORE = re.compile(r"[-+.,]?\d.*|nan|-?inf|n/?a|null|none|-|", re.IGNORECASE)
+# What a header may call the score, as opposed to a score that is missing or mistyped.
+_SCORE_TITLE = re.compile(r"(?!(nan|inf|infinity|n/?a|null|none|.*\d[.,]\d+)$)[^\W\d_].*", re.IGNORECASE)
 _ANALOGY_TITLE = re.compile(r"(word|w|term)[ _]?[1-4a-d]|[a-d][*'2]?|[ab][ _]?(star|prime)|answer|expected|target")
 _MOST_TITLE_LINES = 5
 
@@ -103,17 +105,17 @@ def _is_number(cell: str) -> bool:
     return len(cell) < 40 and _NUMBER.fullmatch(cell) is not None
 
 
-def _body(rows: list[_Row], is_title: Callable[[_Row], bool]) -> list[_Row]:
-    return rows[next((place for place, row in enumerate(rows[: _MOST_TITLE_LINES + 1]) if not is_title(row)), 0) :]
+def _split_titles(rows: list[_Row], is_title: Callable[[_Row], bool]) -> tuple[list[_Row], list[_Row]]:
+    titles = list(takewhile(is_title, rows[:_MOST_TITLE_LINES]))
+    return titles, rows[len(titles) :]
 
 
 def _pairs(rows: list[_Row], name: str, width: int, place: int) -> Pairs:
-    def is_title(row: _Row) -> bool:
-        if len(row.cells) == width:
-            return not _NO_SCORE.fullmatch(row.cells[place])
-        return not (len(row.cells) > 2 and _is_number(row.cells[-1]))
-
-    rows = _body(rows, is_title)
+    titles, rows = _split_titles(rows, lambda row: len(row.cells) != width and not _ends_in_score(row))
+    if rows and len(rows[0].cells) == width and _SCORE_TITLE.fullmatch(rows[0].cells[place]):
+        rows = rows[1:]
+    elif titles and len(titles[-1].cells) == 2:  # as likely a pair that lacks its score as a title
+        rows = [titles[-1], *rows]
     for row in rows:
         # With a column of its own for each rater, rows may differ in width.
         fits = len(row.cells) == width or (width > 4 and len(row.cells) > place)
@@ -122,13 +124,19 @@ def _pairs(rows: list[_Row], name: str, width: int, place: int) -> Pairs:
     return Pairs([row.cells[:2] for row in rows], [float(row.cells[place].replace(",", ".")) for row in rows])
 
 
-def _analogies(rows: list[_Row], name: str) -> Analogies:
-    def is_title(row: _Row) -> bool:
-        if row.section or len(row.cells) != 4:
-            return not row.section and len(row.cells) != 3
-        return row.cells == list("0123") or all(_ANALOGY_TITLE.fullmatch(cell.lower()) for cell in row.cells)
+def _ends_in_score(row: _Row) -> bool:
+    return len(row.cells) > 2 and _is_number(row.cells[-1])
 
-    rows = _body(rows, is_title)
+
+def _analogies(rows: list[_Row], name: str) -> Analogies:
+    _, rows = _split_titles(rows, lambda row: not row.section and len(row.cells) not in (3, 4))
+    header = [cell.lower() for cell in rows[0].cells]
+    if not rows[0].section and (header == list("0123") or all(map(_ANALOGY_TITLE.fullmatch, header))):
+        if header[:3] != sorted(header[:3]):
+            raise FileError(f"{name} has the columns {', '.join(header)}; order them as in 'A is to B as C is to D'")
+        rows = rows[1:]
+    if not rows:
+        raise FileError(f"{name} holds only a header")
     for row in rows:
         if len(row.cells) != 4 or not all(row.cells):
             raise _bad_row(name, row, "four words")

@@ -12,11 +12,13 @@ from ptbvec.files import check_output
 from ptbvec.interchange.arrays import first_not_finite, foreign_vectors
 from ptbvec.interchange.formats import DECODING, FROM, THREADS
 from ptbvec.interchange.layouts import Contents, read_contents
+from ptbvec.interchange.records import NUMBER
 from ptbvec.options import PathName, Progress, checked
 from ptbvec.results.vectors import Vectors
 from ptbvec.vocabulary import Vocabulary
 
 _ROWS_MOVED_AT_ONCE = 4096
+_SAMPLE = 1000
 
 
 def import_vectors(
@@ -67,6 +69,8 @@ def _gathered(contents: Contents, name: str, executor: Executor) -> Vectors:
         )
     if not words:
         raise FileError(f"{name} holds no vectors")
+    if contents.promised is None and 2 * sum(map(_is_fraction, words[:_SAMPLE])) > len(words[:_SAMPLE]):
+        raise FileError(f"{name} has numbers where its words should be; start each line with its word")
     matrix = np.frombuffer(numbers, np.float32).reshape(len(words), contents.dim)
     # A word is empty only if --encoding-errors ignore left nothing of it.
     distinct = [word for word in dict.fromkeys(words) if word]
@@ -80,6 +84,10 @@ def _gathered(contents: Contents, name: str, executor: Executor) -> Vectors:
     if word := first_not_finite(vectors):
         raise FileError(f"{name}: the vector of {word!r} holds NaN, infinity or a vast number; remove that word")
     return vectors
+
+
+def _is_fraction(word: str) -> bool:
+    return "." in word and NUMBER.fullmatch(word.encode()) is not None
 
 
 def _moved_up(matrix: np.ndarray, rows: list[int]) -> np.ndarray:

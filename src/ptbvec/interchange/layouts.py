@@ -57,7 +57,8 @@ def read_contents(
 
 
 def _is_binary(body: bytes, wanted: str | None) -> bool:
-    if _count_numbers(_first_line(body)) > 1:
+    last_two = _first_line(body).split()[1:][-2:]
+    if len(last_two) == 2 and all(map(NUMBER.fullmatch, last_two)):
         return False
     try:
         codecs.getincrementaldecoder("utf-8")().decode(body[:_SAMPLE_BYTES])
@@ -94,8 +95,10 @@ def _first_line(text: bytes) -> bytes:
 
 def _count_numbers(line: bytes) -> int:
     """At the end of a line, after its word."""
-    after_word = line.strip().partition(b"\t")[2].split() or line.split()[1:]
-    return len(list(takewhile(NUMBER.fullmatch, reversed(after_word))))
+    after_tab = line.strip().partition(b"\t")[2].split()
+    if len(after_tab) > 1 and NUMBER.fullmatch(after_tab[-1]):  # a bad one among them is reported later
+        return len(after_tab)
+    return len(list(takewhile(NUMBER.fullmatch, reversed(after_tab or line.split()[1:]))))
 
 
 def _checked_dim(dim: int, name: str) -> int:

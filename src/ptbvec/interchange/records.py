@@ -53,7 +53,9 @@ def _spaced_word(line: bytes, dim: int, place: str) -> str:
         raise FileError(f"{place} has {len(numbers):,} numbers, not {dim:,}; if it is cut short, get a whole copy")
     # `route 66` can't be told from a line with a number too many, unless a tab ends the word.
     if NUMBER.fullmatch(word.split()[-1]) and word != line.partition(b"\t")[0]:
-        raise FileError(f"{place} has more than {dim:,} numbers; if its word holds a space, put _ there")
+        raise FileError(
+            f"{place} has more than the first line's {dim:,} numbers; if its word holds a space, put _ there"
+        )
     return word.replace(b"\t", b" ").decode()
 
 
