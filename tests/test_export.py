@@ -106,7 +106,7 @@ def test_refusals(cli, vectors):
     cli("export", "vectors.npz", "--to", "tsv", "-o", "vectors.npz").is_refusal("also an input")
     cli("export", "vectors.npz", "--to", "mtx", "-o", "out").is_refusal("word2vec", status=2)
     cli("export", "vectors.npz", "--to", "tsv", "-o", "out.gz").is_refusal("doesn't compress", status=2)
-    cli("export", "vectors.npz", "-o", "out").is_refusal("--to", "glove", status=2)
+    cli("export", "vectors.npz", "-o", "out").is_refusal("--to", "word2vec-binary, glove", status=2)
     for output in ("-", "vectors.npz"):
         cli("export", "vectors.npz", "--to", "projector", "-o", output).is_refusal("folder", status=2)
     os.rename("vectors.npz", "vectors.tsv")

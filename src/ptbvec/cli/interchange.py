@@ -15,11 +15,10 @@ from ptbvec.interchange.formats import BINARY_FORMATS, DECODING, FROM, THREADS, 
 
 @click.command()
 @click.argument("file", type=FILE)
-@click.option(TO.flag, type=click.Choice(TO.choices, case_sensitive=False), required=True, help=TO.help)
 @output_option()
-@library_options(THREADS)
+@library_options([TO], THREADS)
 @reporting_options
-def export(file: str, to: str, output: str, progress: bool, quiet: bool, threads: int | None) -> None:
+def export(file: str, to: str | None, output: str, progress: bool, quiet: bool, threads: int | None) -> None:
     """Write vectors, counts or PPMI in another tool's format.
 
     Counts and PPMI go to tsv or mtx, and vectors to any format but mtx. For projector, -o names a folder.
@@ -29,6 +28,8 @@ def export(file: str, to: str, output: str, progress: bool, quiet: bool, threads
       ptbvec export vectors.npz --to word2vec -o vectors.txt
       ptbvec export ppmi.npz --to tsv -o - | head
     """
+    if to is None:
+        raise click.UsageError(f"give --to, with one of {', '.join(TO.choices)}")
     if to in BINARY_FORMATS:
         refuse_terminal(output)
     started = time.perf_counter()
@@ -55,12 +56,12 @@ def import_vectors(file: str, output: str, progress: bool, quiet: bool, **option
     with progress_bars(progress, quiet) as report:
         vectors = ptbvec.import_vectors(file, output, from_=options.pop("from"), progress=report, **options)
     if not quiet:
-        _summarise(f"{input_name(file)} ({vectors.meta['imported_from']})", vectors, output, started)
+        dropped = vectors.meta["duplicates_dropped"]
+        how = vectors.meta["imported_from"] + (f", {dropped:,} dropped as duplicates" if dropped else "")
+        _summarise(f"{input_name(file)} ({how})", vectors, output, started)
 
 
 def _summarise(source: str, result: Any, output: str, started: float) -> None:
     facts = [f"{len(result):,} words", f"dim {result.dim}" if result.kind == "vectors" else f"{result.cells:,} cells"]
-    if dropped := result.meta.get("duplicates_dropped"):
-        facts.insert(1, f"{dropped:,} dropped as duplicates")
     target = "standard output" if output == STANDARD_STREAM else output
     say(f"{source}: {', '.join(facts)}, {time.perf_counter() - started:.1f} s -> {target}")
