@@ -167,6 +167,7 @@ def test_hard_wrapped_prose_counts_as_unwrapped(cli, monkeypatch, size, width):
     [
         [sentence + "." for paragraph in prose(1) for sentence in paragraph[:-1].split(". ")],
         [" ".join(span) for span in naive.topic_spans(0, 300)],
+        ["The café is open, they say, every day", "It closes at 5.30, on Sunday at noon", "He said no"],
         [" ".join(f"p{n * m % 977:04}" for m in range(9)) for n in range(300)],
     ],
 )

@@ -80,6 +80,8 @@ PPMI = (
 SVD = (
     Option("dim", int, "The length of each vector.", "N", bounds=(1, math.inf)),
     Option("power", float, "Scale each dimension by its singular value to this power.", "P", bounds=(-1, 2)),
+    Option("core", int, "Factor only the most frequent words; the rest follow from them.", "N", bounds=(2, math.inf)),
+    Option("refine", int, "Passes that remake each vector from those of its contexts.", "N", bounds=(0, 100)),
     _choice("subwords", "auto on off", "Use spelling: as far as it predicts meaning, fully, or not."),
     _choice("solver", "auto dense randomized lanczos", "Changes the time, not the cosines."),
     Option("n_iter", int, "Stop randomized_svd early, unconverged, as the book does.", "N", bounds=(0, 1000)),
@@ -144,6 +146,8 @@ class PpmiOptions(StageOptions, total=False):
 class SvdOptions(StageOptions, total=False):
     dim: int | None
     power: float | None
+    core: int | None
+    refine: int | None
     subwords: str | None
     solver: str | None
     n_iter: int | None

@@ -61,7 +61,7 @@ def build(corpus: "Corpus", *, output: PathName | None = None, **options: Unpack
 
     given, executor = _begin(options, known.RECIPE, known.COOCCUR, known.PPMI, known.SVD)
     tokenized = _tokenized(corpus, BUILD_RECIPE, output, given, executor)
-    require_memory_ahead(len(tokenized.header.vocabulary), tokenized.header.meta["recipe"], given, executor)
+    require_memory_ahead(tokenized.header, given, executor)
     # One name, so that each step's memory is free for the next.
     matrix = count(tokenized, executor)
     del tokenized

@@ -26,24 +26,27 @@ RECIPES: dict[str, Settings] = {
         "order": "first",
         "shift": 1.0,
         "power": 0.0,
+        "refine": 0,
         "subwords": "off",
     },
     "tuned": _COMMON
     | {
-        "window": 10,
+        "window": 6,
         "weighting": "harmonic",
         "min_count": BY_SIZE,
-        "max_vocab": 400_000,
+        "max_vocab": 200_000,
         "order": "frequency",
         "shift": 0.5,
         "power": 0.25,
-        "subwords": "off",
+        "core": BY_SIZE,
+        "refine": BY_SIZE,
+        "subwords": "auto",
     },
 }
 COOCCUR_RECIPE = "book"
 BUILD_RECIPE = "tuned"
 NEIGHBOURS = 5
-USUAL_DIM = 100
+FEWEST_DIMS_TO_REFINE = 10  # refining spends two: one on centring, one on frequency
 
 
 def settle(stage: Sequence[Option], recipe: str, given: Settings) -> Settings:
@@ -53,9 +56,23 @@ def settle(stage: Sequence[Option], recipe: str, given: Settings) -> Settings:
 
 def min_count_for(tokens: int) -> int:
     """A small corpus can't spare its rare words."""
-    return 1 if tokens < 10_000 else 2 if tokens < 100_000 else 3 if tokens < 500_000 else 5
+    return 1 if tokens < 20_000 else 2 if tokens < 500_000 else 3 if tokens < 3_000_000 else 5
 
 
-def dim_for(words: int) -> int:
+def usual_dim(recipe: str, tokens: int) -> int:
+    """More text supports more dimensions."""
+    return 100 if recipe == "book" else 50 if tokens < 300_000 else 100 if tokens < 8_000_000 else 200
+
+
+def dim_for(recipe: str, words: int, tokens: int) -> int:
     """Near full rank the rows of U are all but orthogonal, and no word is like any other."""
-    return max(1, min(USUAL_DIM, words // 3))
+    return max(1, min(usual_dim(recipe, tokens), words // 3))
+
+
+def core_for(words: int, cells: int, dim: int) -> int:
+    """In a large matrix the frequent words fix the axes as well as all words do, at a fraction of the cost."""
+    return words if cells < 10_000_000 else max(6000, 30 * dim)
+
+
+def refine_for(dim: int) -> int:
+    return 2 if dim >= FEWEST_DIMS_TO_REFINE else 0

@@ -27,6 +27,11 @@ class Rows(NamedTuple):
         lengths = np.diff(np.searchsorted(cells, self.offsets()))
         return Rows(lengths, self.columns.take(cells), self.values.take(cells))
 
+    def reordered(self, rows: np.ndarray) -> "Rows":
+        lengths = self.lengths[rows]
+        cells = np.repeat(self.offsets()[rows] - offsets_of(lengths)[:-1], lengths) + np.arange(lengths.sum())
+        return Rows(lengths, self.columns.take(cells), self.values.take(cells))
+
     def sums(self, values: np.ndarray | None = None) -> np.ndarray:
         """Each row's sum, of its own values or of others that stand in for them."""
         filled = self.lengths > 0

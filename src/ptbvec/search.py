@@ -96,10 +96,10 @@ class CosineIndex:
         return hits._replace(cosines=rounded(cosines))
 
 
-def unit(rows: np.ndarray) -> np.ndarray:
+def unit(rows: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
     """Each row at length 1. A row of zeros stays as it is."""
     norms = np.sqrt(np.vecdot(rows, rows))[..., None]
-    return rows / np.where(norms > 0, norms, 1)
+    return np.divide(rows, np.where(norms > 0, norms, 1), out=out)
 
 
 def rounded(cosines: np.ndarray) -> np.ndarray:

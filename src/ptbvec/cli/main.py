@@ -96,11 +96,11 @@ def main(arguments: list[str] | None = None) -> int:
         return 2
     except click.UsageError as error:
         command = error.ctx.command_path if error.ctx else "ptbvec"
-        return _fail(f"{error.format_message().rstrip('.')}; see {command} --help", 2)
+        return _fail(f"{' '.join(error.format_message().split()).rstrip('.')}; see {command} --help", 2)
     except PtbvecError as error:
         return _fail(str(error), 2 if isinstance(error, OptionError) else 1)
     except MemoryError:
-        return _fail("out of memory; give a lower --memory, so that more goes to disk", 1)
+        return _fail("out of memory; close other programs or, for a stage, give a lower --memory", 1)
     except OSError as error:
         return _fail(f"{error.filename or 'input or output failed'}: {error.strerror or error}", 1)
     except (click.Abort, KeyboardInterrupt):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ptbvec.files import STANDARD_STREAM, input_name
-from ptbvec.recipes import USUAL_DIM
+from ptbvec.recipes import usual_dim
 
 
 def summary(result: Any, names: Sequence[str], options: dict[str, Any], seconds: float) -> str:
@@ -41,8 +41,10 @@ def _how_read(meta: dict[str, Any]) -> str:
 
 def _about_vectors(vectors: Any, options: dict[str, Any]) -> list[str]:
     facts = [f"dim {vectors.dim}"]
-    if options["dim"] is None and vectors.dim < USUAL_DIM:
+    if options["dim"] is None and vectors.dim < usual_dim(vectors.meta["recipe"], vectors.meta["tokens"]):
         facts[0] += " (lowered to suit the vocabulary and the rank)"
+    if (weight := vectors.meta.get("spelling_weight")) is not None:
+        facts.append(f"spelling used at {weight:.0%}" if weight else "spelling not used")
     if options["n_iter"] is not None:
         facts.append("not converged (--n-iter)")
     if zero := len(vectors) - len(vectors.answerable_rows()):

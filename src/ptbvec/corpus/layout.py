@@ -13,6 +13,7 @@ _SENTENCE_END = re.compile(r"[.!?।][\"'”’»)\]]*$")
 _LINE_AFTER_SENTENCE = re.compile(rb"""(?:[.!?"')\]]|\xe2\x80[\x99\x9d]|\xc2\xbb|\xe0\xa5\xa4)[ \t]*\n""")
 _PUNCTUATION_INSIDE = re.compile(r"\w[,;:.!?।] ")
 _FIRST_WORD = re.compile(rb"\S{0,200}")
+_FEW_LINES = 8
 _MOST_LINES = 400
 
 
@@ -38,6 +39,9 @@ def find_wrap(head: bytes) -> Wrap | None:
     full = [line for line, after in continued if len(line) + 1 + len(after.split(None, 1)[0]) > 0.88 * width]
     has_blank_lines = paragraph_ends * 100 >= len(lines)
     if len(full) < (0.5 if has_blank_lines else 0.65) * len(continued) or len(continued) + paragraph_ends < 2:
+        return None
+    # In a handful of lines even lengths may be chance, so sentences must be seen to run on.
+    if len(full) < _FEW_LINES and sum(after[0].islower() for _, after in continued) <= len(continued) // 2:
         return None
     mid_sentence = sum(1 for line in full if not _SENTENCE_END.search(line, len(line) - 4)) / len(full)
     punctuated = sum(1 for line in full if _PUNCTUATION_INSIDE.search(line)) / len(full)

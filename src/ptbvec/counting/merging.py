@@ -18,7 +18,7 @@ from ptbvec.execution.lazy import Deferred, Lazy
 from ptbvec.options import Settings, flag
 from ptbvec.results.header import Header
 from ptbvec.results.matrix import Block, Matrix
-from ptbvec.rows import Rows, offsets_of, ranges_by_cost
+from ptbvec.rows import Rows, ranges_by_cost
 
 # These say where a shard's text came from, not how it was counted.
 _MAY_DIFFER = ("include", "encoding", "encoding_errors", "where", "min_count", "max_vocab")
@@ -82,19 +82,13 @@ def _dealt_out(
     """The block's rows under their new numbers, in a part for each range of the result that they fall in."""
     block = Rows(block.lengths, rows.take(block.columns), np.rint(block.values * units_per_count).astype(np.int64))
     order = np.argsort(block_rows)
-    block = _reordered(block.where(block.columns >= 0), order)
+    block = block.where(block.columns >= 0).reordered(order)
     cuts = np.searchsorted(block_rows[order], bounds)
     return [
         ((block_rows[order[start:stop]], block.between(start, stop)), number)
         for number, (start, stop) in enumerate(pairwise(cuts))
         if stop > start
     ]
-
-
-def _reordered(block: Rows, order: np.ndarray) -> Rows:
-    lengths = block.lengths[order]
-    cells = np.repeat(block.offsets()[order] - offsets_of(lengths)[:-1], lengths) + np.arange(lengths.sum())
-    return Rows(lengths, block.columns.take(cells), block.values.take(cells))
 
 
 def _gathered(units_per_count: int, size: int, start: int, stop: int, *parts: tuple[np.ndarray, Rows]) -> Rows:

@@ -44,6 +44,10 @@ class Matrix(Space):
         return self._lengths
 
     @property
+    def is_kept(self) -> bool:
+        return not any(isinstance(block.rows, Deferred) for block in self.blocks)
+
+    @property
     def cells(self) -> int:
         return int(self.lengths.sum())
 

@@ -15,23 +15,23 @@ from ptbvec.spelling import normalise
 from ptbvec.store.reader import NpzReader
 
 if TYPE_CHECKING:
-    from ptbvec.ngrams import NgramTable
+    from ptbvec.ngrams import Spelling
 
 
 class Vectors(Space):
-    """`ngrams` gives the table for unseen words. It is called only when one is met."""
+    """`spelling` gives what subwords added. It is called only when that is needed."""
 
     def __init__(
         self,
         header: Header,
         matrix: np.ndarray,
         singular_values: np.ndarray | None = None,
-        ngrams: "Callable[[], NgramTable] | None" = None,
+        spelling: "Callable[[], Spelling] | None" = None,
     ) -> None:
         super().__init__(header)
         self._matrix = matrix
         self.singular_values = singular_values
-        self._ngrams = ngrams
+        self._get_spelling = spelling
 
     @property
     def matrix(self) -> np.ndarray:
@@ -45,16 +45,23 @@ class Vectors(Space):
         return self._matrix[self.row(word)].copy()
 
     @cached_property
-    def ngram_table(self) -> "NgramTable | None":
-        return self._ngrams() if self._ngrams else None
+    def _spelling(self) -> "Spelling | None":
+        return self._get_spelling() if self._get_spelling else None
+
+    def without_spelling(self) -> "Vectors":
+        """The vectors as `--subwords off` would have made them."""
+        if self._spelling is None:
+            return self
+        header = self.header.after("vectors", self.meta["recipe"], {"subwords": "off"}, spelling_weight=0.0)
+        return Vectors(header, self._spelling.corpus_vectors, self.singular_values)
 
     def guess(self, word: str) -> np.ndarray:
         """A vector from the word's spelling alone."""
-        if self.ngram_table is None:
+        if self._spelling is None:
             raise OptionError("these vectors hold no spelling to --guess from; make them with --subwords on")
         if self.settings.get("tokenizer") in ("words", "ja"):
             word = normalise(word, self.settings["keep_case"])
-        vector = self.ngram_table.vector("_".join(word.split()))
+        vector = self._spelling.table.vector("_".join(word.split()))
         if not vector.any():
             raise WordError(f"{word[:100]!r} shares no spelling with the vocabulary, so it can't be guessed")
         return vector
@@ -77,8 +84,8 @@ class Vectors(Space):
         arrays = self.header.arrays() | {"vectors": self._matrix}
         if self.singular_values is not None:
             arrays["singular_values"] = self.singular_values
-        if self.ngram_table is not None:
-            arrays |= self.ngram_table.arrays()
+        if self._spelling is not None:
+            arrays |= self._spelling.arrays()
         with open_output(path) as stream:
             writer = NpzWriter(stream)
             for name, array in arrays.items():
@@ -93,12 +100,12 @@ def read_vectors(file: NpzReader, header: Header) -> Vectors:
     if words != len(header.vocabulary) or not dim or (singular_values is not None and len(singular_values) != dim):
         raise file.damaged("its words and vectors don't match")
 
-    def read_ngrams() -> "NgramTable":
-        from ptbvec.ngrams import read_table
+    def spelling() -> "Spelling":
+        from ptbvec.ngrams import read_spelling
 
-        return read_table(file, dim)
+        return read_spelling(file, words, dim)
 
-    vectors = Vectors(header, matrix, singular_values, read_ngrams if "ngrams" in file else None)
+    vectors = Vectors(header, matrix, singular_values, spelling if header.meta.get("spelling_weight") else None)
     with np.errstate(all="ignore"):
         if not np.isfinite(vectors.index.norms).all():
             raise file.damaged("a vector is not finite")
