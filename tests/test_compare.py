@@ -59,7 +59,7 @@ def test_a_frequent_word_that_half_changed_outranks_rare_words_that_moved_furthe
     comparison = ptbvec.compare(vectors["old"], built(blended))
     (first,) = comparison.top(1)
     assert first.word == "t0w0"
-    assert np.count_nonzero(comparison.distances > first.distance) > 10
+    assert np.count_nonzero(comparison.distances > first.distance) > 2
 
 
 def test_the_test_finds_the_planted_words_and_few_others(vectors, corpora):

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 import ptbvec
-from ptbvec.analysis.rebuilding import read_again, sample
+from ptbvec.analysis.rebuilding import sample
+from ptbvec.analysis.rereading import read_again
 from ptbvec.analysis.units import divide
 from ptbvec.corpus import batches
 from ptbvec.counting.stage import count

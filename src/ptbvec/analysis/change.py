@@ -5,6 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from ptbvec.recipes import FEWEST_DIMS_TO_REFINE
+from ptbvec.results.vectors import Vectors
 from ptbvec.search import unit
 
 FEWEST_WORDS = 20
@@ -21,6 +23,14 @@ class Alignment(NamedTuple):
 def evidence(old_counts: np.ndarray, new_counts: np.ndarray) -> np.ndarray:
     """The log of the harmonic mean, since the noise in a difference goes with 1/old + 1/new."""
     return np.log(2 / (1 / old_counts + 1 / new_counts))
+
+
+def usage(vectors: Vectors, rows: np.ndarray) -> np.ndarray:
+    """These rows, less the axis on which refining records a word's frequency."""
+    matrix = vectors.matrix[rows]
+    if vectors.settings.get("refine") and vectors.dim >= FEWEST_DIMS_TO_REFINE:
+        matrix[:, -1] = 0
+    return matrix
 
 
 def align(old: np.ndarray, new: np.ndarray, known: np.ndarray) -> Alignment:

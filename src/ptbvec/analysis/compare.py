@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple, Unpack
 
 import numpy as np
 
-from ptbvec.analysis.change import FEWEST_WORDS, Trend, align, evidence
+from ptbvec.analysis.change import FEWEST_WORDS, Trend, align, evidence, usage
 from ptbvec.analysis.options import CHANGED_WORDS, FALSE_DISCOVERY_RATE, SEED, SHUFFLES, LocalOptions, check
 from ptbvec.analysis.significance import q_values
 from ptbvec.errors import FileError, OptionError, WordError
@@ -52,7 +52,7 @@ class Comparison:
         self._places = {word: place for place, word in enumerate(self.words)}
         self._frequencies = np.column_stack([old.counts[old_rows], new.counts[new_rows]])
         known = evidence(*self._frequencies.T)
-        self.rotation, distances = align(self.old.matrix[old_rows], self.new.matrix[new_rows], known)
+        self.rotation, distances = align(usage(self.old, old_rows), usage(self.new, new_rows), known)
         self.distances = rounded(distances)
         self.scores = rounded(Trend.fit(known, distances).scores(known, distances))
         self.test: ShuffleTest | None = None
@@ -68,7 +68,7 @@ class Comparison:
         **resources: Unpack[LocalOptions],
     ) -> None:
         """Fills in `p` and `q`, by shuffling the units of the old corpus and the new between them."""
-        from ptbvec.analysis.rebuilding import executors
+        from ptbvec.analysis.rereading import executors
         from ptbvec.analysis.shuffling import shuffle_test
 
         check(shuffles=shuffles, block_size=block_size, seed=seed)

@@ -12,7 +12,7 @@ from ptbvec import options as known
 from ptbvec.analysis.concordance import Source, find_sources
 from ptbvec.analysis.excerpt import counts_around
 from ptbvec.analysis.options import CONTEXTS, SOURCE_LINES, LocalOptions, check
-from ptbvec.analysis.rebuilding import executors, read_again, recorded
+from ptbvec.analysis.rereading import executors, read_again, recorded
 from ptbvec.corpus.reading import Corpus
 from ptbvec.errors import FileError, OptionError
 from ptbvec.options import PathName

@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from ptbvec.analysis.change import usage
 from ptbvec.analysis.drawing import COLOURS, GREY, picture, place_labels, size_for
 from ptbvec.analysis.flattening import flattened
 from ptbvec.errors import OptionError
 from ptbvec.options import PathName
 from ptbvec.results.vectors import Vectors
+from ptbvec.search import unit
 
 if TYPE_CHECKING:
     from ptbvec.analysis.compare import Change
@@ -61,4 +63,4 @@ def _level(points: np.ndarray, arrival: int) -> np.ndarray:
 
 
 def _directions(vectors: Vectors, words: Sequence[str]) -> np.ndarray:
-    return vectors.index.unit_rows(np.array([vectors.row(word) for word in words]))
+    return unit(usage(vectors, np.array([vectors.row(word) for word in words])).astype(np.float64))

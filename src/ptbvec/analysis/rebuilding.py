@@ -1,18 +1,16 @@
 """Runs the stages again, on a part of a corpus, with the settings that a file recorded."""
 
-from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from ptbvec import options as known
+from ptbvec.analysis.rereading import recorded
 from ptbvec.analysis.units import Units, part_of
-from ptbvec.corpus.reading import Corpus
-from ptbvec.counting.stage import Tokenized, count, tokenize_again
+from ptbvec.counting.stage import Tokenized, count
 from ptbvec.errors import CorpusError, SolverError
 from ptbvec.execution.executor import Executor
 from ptbvec.factoring.stage import factor
-from ptbvec.options import Option, Settings
 from ptbvec.results.matrix import Matrix
 from ptbvec.results.vectors import Vectors
 from ptbvec.vocabulary import Vocabulary
@@ -22,29 +20,11 @@ from ptbvec.weighting import weigh
 _LOOSE_TOLERANCE = 0.05
 
 
-def executors(resources: Mapping[str, Any]) -> tuple[Executor, Executor]:
-    """One that reports progress, and a silent one for the many rebuilds inside a single step of it."""
-    given = known.checked(resources, known.LOCAL_RESOURCES, known.PROGRESS)
-    return Executor(given), Executor(given | {"progress": None})
+def sample(whole: Tokenized, units: Units, chosen: np.ndarray, times: int = 1) -> tuple[Tokenized, np.ndarray]:
+    """The chosen units with a row for each of the whole's words that they hold, and its row in the whole.
 
-
-def read_again(corpus: Corpus, vectors: Vectors, executor: Executor, keep_text: bool = False) -> Tokenized:
-    """The corpus of these vectors, with their rows."""
-    header, spool, rows = tokenize_again(corpus, vectors.header, executor, keep_text)
-    if header.vocabulary.text != vectors.vocabulary.text:  # `--order first` follows the order of the files
-        stored_rows = [vectors.vocabulary.rows.get(word, -1) for word in header.vocabulary.words]
-        rows = np.array([*stored_rows, -1], np.int32)[rows]
-    return Tokenized(header._replace(vocabulary=vectors.vocabulary), spool, rows)
-
-
-def recorded(vectors: Vectors, stage: Sequence[Option]) -> Settings:
-    """The options that make a stage do again what it did for these vectors."""
-    settings = {option.name: vectors.settings.get(option.name) for option in stage}
-    return {name: value for name, value in settings.items() if value is not None} | {"recipe": vectors.meta["recipe"]}
-
-
-def sample(whole: Tokenized, units: Units, chosen: np.ndarray) -> tuple[Tokenized, np.ndarray]:
-    """The chosen units with a row for each of the whole's words that they hold, and its row in the whole."""
+    Its frequencies are as if each unit came so many `times`, which would leave its PPMI the same.
+    """
     spool = part_of(whole.spool, units, chosen)
     has_row = whole.rows >= 0
     counts = np.zeros(len(whole.header.vocabulary), np.int64)
@@ -54,7 +34,7 @@ def sample(whole: Tokenized, units: Units, chosen: np.ndarray) -> tuple[Tokenize
         raise CorpusError("a part of this corpus holds none of the vocabulary; lower --min-count, or use more text")
     new_rows = np.full(len(counts) + 1, -1, np.int32)  # the spare last place is where -1 leads
     new_rows[present] = np.arange(len(present))
-    vocabulary = Vocabulary.of(whole.header.vocabulary.words_at(present), counts[present])
+    vocabulary = Vocabulary.of(whole.header.vocabulary.words_at(present), times * counts[present])
     return Tokenized(whole.header._replace(vocabulary=vocabulary), spool, new_rows[whole.rows]), present
 
 

@@ -107,7 +107,8 @@ def _pooled(old: Tokenized, new: Tokenized) -> Tokenized:
 
 def _basis(model: Vectors, pooled: Tokenized, executor: Executor) -> np.ndarray:
     """What to multiply a PPMI row by, for a vector whose dimensions are weighted as the model's are."""
-    vectors = vectors_like(model, pooled, executor, subwords="off")
+    core = model.settings["core"] if model.settings["core"] < len(model) else None  # all words stays all words
+    vectors = vectors_like(model, pooled, executor, core=core, refine=0, subwords="off")
     assert vectors.singular_values is not None
     return vectors.matrix / vectors.singular_values
 

@@ -11,7 +11,8 @@ from typing import NamedTuple, Unpack
 import numpy as np
 
 from ptbvec.analysis.options import RESAMPLES, SEED, STABLE_NEIGHBOURS, LocalOptions, check
-from ptbvec.analysis.rebuilding import executors, read_again, sample, vectors_like
+from ptbvec.analysis.rebuilding import sample, vectors_like
+from ptbvec.analysis.rereading import executors, read_again
 from ptbvec.analysis.units import divide
 from ptbvec.corpus.reading import Corpus
 from ptbvec.options import PathName
@@ -62,7 +63,7 @@ def stability(
     cosines, appearances = np.zeros((resamples, len(full.rows))), np.zeros(len(full.rows))
     for number, chosen in enumerate(_halves(len(units.ends), resamples, seed)):
         executor.report("resampling", number, resamples)
-        half, present = sample(whole, units, chosen)
+        half, present = sample(whole, units, chosen, times=2)
         rebuilt = _on_all_rows(vectors_like(vectors, half, silent, start[present]), present, vectors)
         cosines[number] = rebuilt.similarities(np.column_stack([asked[full.queries], full.rows]).tolist())
         top = _nearest(rebuilt, asked, n)
