@@ -192,7 +192,8 @@ def test_gutenberg():
 
 def test_japanese(cli):
     rule = "-" * 55
-    novel = f"題\n作者\n\n{rule}\n《》：ルビ\n{rule}\n\n　｜吾輩《わがはい》は走った。［＃改ページ］\n\n底本：「全集」\n入力：某\n"
+    novel = f"題\n作者\n\n{rule}\n《》：ルビ\n{rule}\n\n"
+    novel += "　｜吾輩《わがはい》は走った。［＃改ページ］\n\n底本：「全集」\n入力：某\n"
     options = {"tokenizer": "ja", "encoding": "cp932", "strip": "aozora"}
     assert lines(novel.replace("\n", "\r\n").encode("cp932"), **options) == ["吾輩 は 走っ た 。"]
     assert lines("猫が走った", tokenizer="ja", lemma=True) == ["猫 が 走る た"]
@@ -205,7 +206,8 @@ TREEBANK = {
     "a.pos": "=====\n\n[ Acme/NNP Mills/NNP ]\n,/,\n[ 41/CD years/NNS ]\nold/JJ ,/, was/VBD n't/RB named/VBN\n"
     "[ a/DT 1\\/2/CD supplier/NN ]\n./.\n[ It/PRP ] said/VBD so/RB ./.\n",
     "a.prd": "*x* notice *x*\n( (S (NP-SBJ-1 (NP Acme Mills) , (ADJP (NP 41 years) old) ,)\n"
-    " (VP was n't (VP named (S (NP-SBJ *-1) (NP-PRD a 1\\/2 supplier)))) .))\n( (S (NP It) (VP said (SBAR 0 so *T*-2)) .))",
+    " (VP was n't (VP named (S (NP-SBJ *-1) (NP-PRD a 1\\/2 supplier)))) .))\n"
+    "( (S (NP It) (VP said (SBAR 0 so *T*-2)) .))",
     "a.mrg": "( (S (NP (NNP Acme) (NNP Mills)) (, ,) (CD 41) (NNS years) (JJ old) (, ,) (VBD was) (RB n't) (VBN named)"
     " (NP (-NONE- *-1)) (DT a) (CD 1\\/2) (NN supplier) (. .)))\n((S (PRP It) (VBD said) (-NONE- 0) (RB so) (. .)))",
 }

@@ -16,13 +16,12 @@ from ptbvec.errors import FileError
 from ptbvec.execution.executor import Executor
 from ptbvec.execution.lazy import Deferred, Lazy
 from ptbvec.options import Settings, flag
-from ptbvec.results.header import Header
+from ptbvec.results.header import TOKEN_FACTS, Header
 from ptbvec.results.matrix import Block, Matrix
 from ptbvec.rows import Rows, ranges_by_cost
 
 # These say where a shard's text came from, not how it was counted.
 _MAY_DIFFER = ("include", "encoding", "encoding_errors", "where", "min_count", "max_vocab")
-_ADDED_FACTS = ("tokens", "tokens_too_long", "documents_unwrapped")
 
 
 def merge_counts(shards: Sequence[Matrix], names: Sequence[str], given: Settings, executor: Executor) -> Matrix:
@@ -50,7 +49,7 @@ def merge_counts(shards: Sequence[Matrix], names: Sequence[str], given: Settings
         Block(*extent, Deferred(_gathered, units_per_count, size, *extent, *own_parts))
         for extent, own_parts in zip(ranges, parts, strict=True)
     ]
-    facts = {name: sum(shard.meta.get(name, 0) for shard in shards) for name in _ADDED_FACTS}
+    facts = {name: sum(shard.meta[name] for shard in shards) for name in TOKEN_FACTS}
     facts |= {"settings": settings, "digest": pruned.digest, "words_dropped": pruned.words_dropped}
     return Matrix(Header(pruned.vocabulary, shards[0].meta | facts, shards[0].header.word_lists), blocks)
 

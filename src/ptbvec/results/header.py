@@ -13,6 +13,7 @@ from ptbvec.vocabulary import Vocabulary
 
 FORMAT_VERSION = 1
 KINDS = ("cooccur", "ppmi", "vectors")
+TOKEN_FACTS = ("tokens", "tokens_too_long", "documents_unwrapped")
 WORD_LISTS = ("phrases", "stopwords", "vocab")
 
 
@@ -38,7 +39,7 @@ class Header(NamedTuple):
 
 def read_header(file: NpzReader) -> Header:
     meta = _read_meta(file)
-    counted = "counts" in file or meta["kind"] != "vectors" or meta.get("recipe") is not None
+    counted = "counts" in file or meta["recipe"] is not None
     vocabulary = Vocabulary(_read_text(file, "words"), file.array("counts", "i") if counted else None)
     counts = vocabulary.counts
     if counts is not None and (len(counts) != len(vocabulary) or counts.min() < 1):
@@ -68,18 +69,19 @@ def _read_meta(file: NpzReader) -> dict[str, Any]:
             )
         if meta["kind"] in KINDS and _is_sound(meta):
             return meta
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError, OptionError):
+    except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError, OptionError):
         pass
     raise file.damaged("its meta can't be understood")
 
 
 def _is_sound(meta: dict[str, Any]) -> bool:
-    settings = meta["settings"]
-    for option in (*COOCCUR, *PPMI, *SVD):
-        if settings.get(option.name) is not None:
-            checked_value(option, settings[option.name])
-    if meta["kind"] == "vectors" and meta.get("recipe") is None:
-        return True  # imported
-    needed = ("window", "weighting", "order") + (() if meta["kind"] == "cooccur" else ("smoothing",))
-    counted = all(isinstance(meta[name], int) for name in ("tokens", "words_dropped"))
-    return meta["recipe"] in RECIPES and counted and all(settings[name] is not None for name in needed)
+    settings, recipe = meta["settings"], meta["recipe"]
+    if recipe is None:  # imported
+        return meta["kind"] == "vectors" and settings == {}
+    stages = (COOCCUR, PPMI, SVD)[: 1 + KINDS.index(meta["kind"])]
+    for option in (option for stage in stages for option in stage):
+        value = settings[option.name]
+        is_needed = all(option.name in defaults for defaults in RECIPES.values())
+        if (value is not None or is_needed) and checked_value(option, value) != value:
+            return False
+    return recipe in RECIPES and all(type(meta[name]) is int for name in (*TOKEN_FACTS, "words_dropped"))
