@@ -33,15 +33,21 @@ def usage(vectors: Vectors, rows: np.ndarray) -> np.ndarray:
     return matrix
 
 
-def align(old: np.ndarray, new: np.ndarray, known: np.ndarray) -> Alignment:
-    """Orthogonal Procrustes. Each row is one word in both, and counts for more the better it is `known`."""
+def align(old: np.ndarray, new: np.ndarray, known: np.ndarray, *, shared_axes: bool) -> Alignment:
+    """Orthogonal Procrustes. Each row is one word in both, and counts for more the better it is `known`.
+
+    Two SVDs agree on their strong axes, while their weak ones are largely noise. With `shared_axes` the
+    spaces are centred, and each axis counts as far as they agree on it. Two spaces with one basis need neither.
+    """
     old, new = unit(old), unit(new)
     weights = (1 + known).astype(old.dtype)
     with threadpool_limits(1):  # BLAS's threads would change the last bits
-        left, _, right = np.linalg.svd(((old.T * weights) @ new).astype(np.float64), full_matrices=False)
-        rotation = (left @ right).astype(old.dtype)
-        cosines = np.vecdot(old @ rotation, new).astype(np.float64)
-    return Alignment(rotation, np.clip(1 - cosines, 0, 2))
+        if shared_axes:
+            old, new = (side - weights @ side / weights.sum() for side in (old, new))
+        left, agreement, right = np.linalg.svd(((old.T * weights) @ new).astype(np.float64), full_matrices=False)
+        scale = agreement / weights.sum() if shared_axes else 1
+        old, new = (unit(side @ (axes * scale).astype(side.dtype)) for side, axes in ((old, left), (new, right.T)))
+        return Alignment(left @ right, np.clip(1 - np.vecdot(old, new).astype(np.float64), 0, 2))
 
 
 class Trend(NamedTuple):

@@ -52,7 +52,8 @@ class Comparison:
         self._places = {word: place for place, word in enumerate(self.words)}
         self._frequencies = np.column_stack([old.counts[old_rows], new.counts[new_rows]])
         known = evidence(*self._frequencies.T)
-        self.rotation, distances = align(usage(self.old, old_rows), usage(self.new, new_rows), known)
+        sides = usage(self.old, old_rows), usage(self.new, new_rows)
+        self.rotation, distances = align(*sides, known, shared_axes=True)
         self.distances = rounded(distances)
         self.scores = rounded(Trend.fit(known, distances).scores(known, distances))
         self.test: ShuffleTest | None = None

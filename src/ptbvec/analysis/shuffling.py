@@ -67,7 +67,7 @@ def shuffle_test(
         if both.sum() < FEWEST_WORDS:
             raise CorpusError(f"a split leaves under {FEWEST_WORDS} words on both sides, too few to test")
         known[number, both] = evidence(old_counts[both], new_counts[both])
-        distances[number, both] = align(before[both], after[both], known[number, both]).distances
+        distances[number, both] = align(before[both], after[both], known[number, both], shared_axes=False).distances
     executor.report("shuffling", 1 + shuffles, 1 + shuffles)
     tested = pooled.header.vocabulary.words_at(np.flatnonzero(~np.isnan(distances[0])))
     found = dict(zip(tested, p_values(distances, known).tolist(), strict=True))

@@ -17,7 +17,7 @@ _COLUMNS = (
     Column("neighbour"),
     Column("cosine", ".6f", ".3f"),
     Column("share", ".6f", ".2f", bar=True),
-    Column("low", ".6f", ".3f"),
+    Column("low", ".6f", "z.3f"),
     Column("high", ".6f", ".3f"),
 )
 
