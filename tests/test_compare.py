@@ -54,12 +54,12 @@ def test_planted_words_lead_the_ranking(vectors):
     assert change.new_neighbours[0].startswith("t19w")
 
 
-def test_a_frequent_word_that_half_changed_outranks_rare_words_that_moved_further(vectors, corpora):
-    blended = [["t0w0" if word == "t1w0" else word for word in span] for span in corpora["same"]]
-    comparison = ptbvec.compare(vectors["old"], built(blended))
-    (first,) = comparison.top(1)
-    assert first.word == "t0w0"
-    assert np.count_nonzero(comparison.distances > first.distance) > 2
+def test_rare_words_move_further_but_score_no_higher(vectors):
+    comparison = ptbvec.compare(vectors["old"], vectors["same"])
+    is_rare = np.char.startswith(comparison.words, "rare")
+    assert is_rare[np.argsort(-comparison.distances)[:30]].mean() > 0.9
+    assert is_rare[np.argsort(-comparison.scores)[:30]].mean() < 0.7
+    assert np.median(comparison.scores[is_rare]) == pytest.approx(np.median(comparison.scores[~is_rare]), abs=0.2)
 
 
 def test_the_test_finds_the_planted_words_and_few_others(vectors, corpora):
