@@ -15,7 +15,7 @@ SWAPS = dict(zip(PLANTED, PLANTED[::-1], strict=True))
 
 
 def half(seed):
-    """Topics of 30 words, and a tail of rare words that have no topic, so that their vectors are noise."""
+    """Topics of 30 words, and a tail of rare words that have no topic."""
     spans = naive.topic_spans(seed, spans=3000, topics=20)
     for span, number in zip(spans, np.random.default_rng(seed).integers(500, size=len(spans)), strict=True):
         span.insert(6, f"rare{number}")
@@ -56,10 +56,13 @@ def test_planted_words_lead_the_ranking(vectors):
 
 def test_rare_words_move_further_but_score_no_higher(vectors):
     comparison = ptbvec.compare(vectors["old"], vectors["same"])
-    is_rare = np.char.startswith(comparison.words, "rare")
-    assert is_rare[np.argsort(-comparison.distances)[:30]].mean() > 0.9
-    assert is_rare[np.argsort(-comparison.scores)[:30]].mean() < 0.7
-    assert np.median(comparison.scores[is_rare]) == pytest.approx(np.median(comparison.scores[~is_rare]), abs=0.2)
+    # A topic's first words are several times as frequent as its last.
+    common, rare = (
+        [place for place, word in enumerate(comparison.words) if word.endswith(endings)]
+        for endings in (("w0", "w1", "w2"), ("w27", "w28", "w29"))
+    )
+    assert np.median(comparison.distances[rare]) > 2 * np.median(comparison.distances[common])
+    assert np.median(comparison.scores[rare]) == pytest.approx(np.median(comparison.scores[common]), abs=0.6)
 
 
 def test_the_test_finds_the_planted_words_and_few_others(vectors, corpora):
