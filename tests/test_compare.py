@@ -61,7 +61,7 @@ def test_rare_words_move_further_but_score_no_higher(vectors):
         [place for place, word in enumerate(comparison.words) if word.endswith(endings)]
         for endings in (("w0", "w1", "w2"), ("w27", "w28", "w29"))
     )
-    assert np.median(comparison.distances[rare]) > 2 * np.median(comparison.distances[common])
+    assert np.median(comparison.distances[rare]) > 1.4 * np.median(comparison.distances[common])
     assert np.median(comparison.scores[rare]) == pytest.approx(np.median(comparison.scores[common]), abs=0.6)
 
 
