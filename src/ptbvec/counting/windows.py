@@ -14,6 +14,7 @@ import numpy as np
 from ptbvec.rows import Rows, ranges_by_cost, stack
 
 _PAIRS_AT_ONCE = 1 << 18  # stays in the processor's cache
+_WINDOWS_AT_ONCE = 1 << 13
 _FEWEST_PAIRS_FOR_DENSE = 1 << 12
 _FEWEST_ROWS_AT_ONCE = 128
 
@@ -77,7 +78,13 @@ def _windows(segment: Segment, first: int, last: int) -> np.ndarray:
     """A line of ids for each of these positions. A window is fetched as one item, not id by id."""
     width = 2 * segment.reach + 1
     windows = np.ndarray(max(len(segment.ids) - width + 1, 0), f"V{4 * width}", segment.ids, strides=(4,))
-    return windows[segment.positions[first:last].astype(np.intp)].view(np.uint32).reshape(-1, width)
+    positions, fetched = segment.positions[first:last].astype(np.intp), np.empty((last - first, width), np.uint32)
+    for start in range(0, len(positions), _WINDOWS_AT_ONCE):
+        some = positions[start : start + _WINDOWS_AT_ONCE]
+        # `take` waits for many cache misses at once, where indexing waits for each in turn.
+        segment.ids[segment.reach :].take(some)
+        fetched[start : start + len(some)] = windows[some].view(np.uint32).reshape(-1, width)
+    return fetched
 
 
 def _frequent_row(segment: Segment, weights: np.ndarray, row: int) -> Rows:

@@ -47,7 +47,7 @@ class Operator:
 
     def times(self, vectors: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
         """`out` may be `vectors` itself."""
-        shared = self.executor.share(np.ascontiguousarray, vectors.copy() if out is vectors else vectors)
+        shared = self.executor.share(np.ascontiguousarray, vectors if out is None else vectors.copy())
         product = np.empty(vectors.shape, vectors.dtype) if out is None else out
         parts = self.executor.map(_product, [(block.rows, shared) for block in self._blocks])
         for block, part in zip(self._blocks, parts, strict=True):

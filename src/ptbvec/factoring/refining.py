@@ -7,10 +7,9 @@ its PPMI alone, not by the length of its own vector, and words left out of the S
 import numpy as np
 
 from ptbvec.factoring.operator import Operator
-from ptbvec.factoring.slabs import Slabs
+from ptbvec.factoring.slabs import Slabs, column_groups
 from ptbvec.search import unit
 
-_COLUMNS_AT_ONCE = 50  # more, and the contexts' vectors no longer stay in the processor's cache
 _ATTESTED_WEIGHT = 0.2
 _WELL_ATTESTED = 100  # occurrences
 
@@ -18,9 +17,8 @@ _WELL_ATTESTED = 100  # occurrences
 def refine(vectors: np.ndarray, operator: Operator, counts: np.ndarray, power: float, slabs: Slabs) -> None:
     """One pass, in place, on unit rows. Afterwards the axes again have variances as in U·Σ^power."""
     centre(vectors, None, slabs, rescale=False)
-    for start in range(0, vectors.shape[1], _COLUMNS_AT_ONCE):
-        columns = vectors[:, start : start + _COLUMNS_AT_ONCE]
-        operator.times(columns, out=columns)
+    for columns in column_groups(vectors):
+        operator.times(vectors[:, columns], out=vectors[:, columns])
     weights = (counts**0.25).astype(np.float32)[:, None]
 
     def scatter(slab: slice) -> np.ndarray:

@@ -13,7 +13,6 @@ from ptbvec.options import Settings
 TOLERANCE = 1e-4  # on ‖MMᵀu - σ²u‖ / σ²
 _TINY_WORDS = 600
 _PTB_SCALE = (12_000, 1_000_000)  # words, cells
-_RANDOMIZED_ITERATIONS = 50
 _WORKING_BLOCKS = 8
 
 
@@ -22,7 +21,7 @@ class Factors(NamedTuple):
     values: np.ndarray
 
 
-def choose_solver(settings: Settings, words: int, cells: int, dim: int) -> str:
+def choose_solver(recipe: str, settings: Settings, words: int, cells: int, dim: int) -> str:
     if settings["n_iter"] is not None:
         if settings["solver"] not in ("auto", "randomized"):
             raise OptionError(f"--n-iter runs the randomized solver, not --solver {settings['solver']}")
@@ -31,7 +30,7 @@ def choose_solver(settings: Settings, words: int, cells: int, dim: int) -> str:
         return settings["solver"]
     if words <= max(_TINY_WORDS, 2 * lanczos.basis_limit(dim)):
         return "dense"
-    return "randomized" if words <= _PTB_SCALE[0] and cells <= _PTB_SCALE[1] else "lanczos"
+    return "randomized" if recipe == "book" and words <= _PTB_SCALE[0] and cells <= _PTB_SCALE[1] else "lanczos"
 
 
 def require_memory(solver: str, words: int, cells: int, dim: int, budget: Budget) -> None:
@@ -66,7 +65,8 @@ def solve(
     elif settings["n_iter"] is not None:
         factors = _randomized(operator, dim, n_iter=settings["n_iter"], random_state=settings["seed"])
     else:
-        factors = _randomized(operator, dim, n_iter=_RANDOMIZED_ITERATIONS, n_oversamples=dim, random_state=0)
+        # On text it needs some 50 iterations to pass the test; Lanczos gets there in a tenth of the time.
+        factors = _randomized(operator, dim, random_state=0)
         if worst_residual(operator, _above_noise(factors, operator)) > tolerance:
             factors = _lanczos(operator, dim, factors.vectors, tolerance)
     vectors, values = _above_noise(factors, operator)

@@ -40,7 +40,7 @@ def factor(
             "no pair of words has a positive PMI, so there is nothing to factor; "
             "see whether the tokens are what you expect, and the --boundary, with ptbvec tokenize"
         )
-    solver = choose_solver(settings, factored.size, factored.cells, dim)
+    solver = choose_solver(recipe, settings, factored.size, factored.cells, dim)
     require_memory(solver, factored.size, factored.cells, dim, executor.budget)
     with threadpool_limits(1):
         factors = solve(factored, solver, dim, settings, None if start is None else start[core], tolerance)

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from ptbvec.errors import OptionError
 from ptbvec.execution.executor import Executor
 from ptbvec.factoring.refining import has_vector, make_unit
-from ptbvec.factoring.slabs import Slabs
+from ptbvec.factoring.slabs import Slabs, column_groups
 from ptbvec.ngrams import ENDING, INNER, KEY_BITS, START, NgramTable, kinds_of, ngram_keys
 from ptbvec.rows import narrowed, offsets_of
 from ptbvec.search import unit
@@ -21,7 +21,6 @@ _PENALTIES = {START: 12.0, INNER: 50.0, ENDING: 20.0}
 _STEM_GAIN, _ENDING_GAIN = 2.4, 2.1
 _FULL_AGREEMENT = 0.4
 _STEPS = 5
-_COLUMNS_AT_ONCE = 25
 # An ending is grammar only if many words have it. One that few share is a rhyme.
 _ENDING_SHARE, _FEWEST_WITH_ENDING = 1 / 500, 20
 _CHANCE, _CONVINCING = 0.05, 0.10
@@ -93,8 +92,7 @@ def mix_in_spelling(
         stem_table[:, columns] = ridge.solve(vectors[:, columns] - endings.of_words @ ending_table[:, columns])
         mixed[:, columns] = stems.of_words @ stem_table[:, columns]
 
-    starts = range(0, vectors.shape[1], _COLUMNS_AT_ONCE)
-    executor.run_here(fit, [(slice(start, start + _COLUMNS_AT_ONCE),) for start in starts])
+    executor.run_here(fit, [(columns,) for columns in column_groups(vectors)])
     table[: len(stem_table)] *= _STEM_GAIN
     table[len(stem_table) :] *= _ENDING_GAIN
 
