@@ -159,6 +159,18 @@ def test_a_signal_while_writing_leaves_the_earlier_output(number, ptb):
     assert os.listdir() == ["out"] or number == signal.SIGKILL
 
 
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_that_lands_in_a_finalizer_still_stops_the_command(number):
+    program = f"""
+import signal, time, weakref, ptbvec
+from ptbvec.cli.main import run
+signal.signal(signal.SIGINT, signal.default_int_handler)
+ptbvec.build = lambda *_, **__: (weakref.finalize(set(), signal.raise_signal, {number:d}), time.sleep(20))
+run()"""
+    done = subprocess.run([sys.executable, "-c", program, "build", "a.txt"], capture_output=True)
+    assert (done.returncode, done.stderr.strip()) == (128 + number, b"")
+
+
 def test_a_bad_byte_is_placed_in_any_locale():
     Path("é.txt").write_bytes(b"a\nb\n\xff\n")
     done = subprocess.run([*PTBVEC, "cooccur", "é.txt"], env=os.environ | {"LC_ALL": "C"}, capture_output=True)

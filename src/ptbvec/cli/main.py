@@ -117,6 +117,16 @@ def _unwind(number: int, frame: Any) -> NoReturn:
     raise SystemExit(128 + number)
 
 
+def _stop_after_all(ignored: Any) -> None:
+    """Python drops an exception that is raised inside a finalizer, so a signal that lands in one is sent again."""
+    if not isinstance(ignored.exc_value, SystemExit | KeyboardInterrupt):
+        return sys.__unraisablehook__(ignored)
+    import threading
+
+    number = getattr(ignored.exc_value, "code", 128 + signal.SIGINT) - 128
+    return threading.Timer(0.01, os.kill, [os.getpid(), number]).start()
+
+
 def run() -> NoReturn:
     # A command makes few cycles, and looking for them takes a tenth of a query's time.
     gc.set_threshold(200_000)
@@ -125,6 +135,7 @@ def run() -> NoReturn:
     for name in ("SIGTERM", "SIGHUP"):
         if signal.getsignal(getattr(signal, name, signal.SIGTERM)) == signal.SIG_DFL:
             signal.signal(getattr(signal, name), _unwind)
+    sys.unraisablehook = _stop_after_all
     try:
         status = main()
     except SystemExit as stop:  # a signal, or shell completion
