@@ -13,8 +13,7 @@ import numpy as np
 
 from ptbvec.rows import Rows, ranges_by_cost, stack
 
-_PAIRS_AT_ONCE = 1 << 18  # stays in the processor's cache
-_WINDOWS_AT_ONCE = 1 << 13
+_PAIRS_AT_ONCE = 1 << 17  # stays in the processor's cache
 _FEWEST_PAIRS_FOR_DENSE = 1 << 12
 _FEWEST_ROWS_AT_ONCE = 128
 
@@ -63,38 +62,31 @@ def count_rows(segment: Segment, units: np.ndarray, start: int, stop: int) -> Ro
     """Rows `start` to `stop` of the segment's counts, in int64 units."""
     pairs = np.diff(segment.starts[start : stop + 1]) * len(units)
     frequent = np.flatnonzero(pairs >= min(max(segment.size // 2, _FEWEST_PAIRS_FOR_DENSE), _PAIRS_AT_ONCE))
-    weights = np.tile(units.astype(np.float64), _PAIRS_AT_ONCE // len(units) + 1) if len(frequent) else units
     blocks, done = [], 0
     for row in [*frequent.tolist(), stop - start]:
         if row > done:
             blocks += _rare_rows(segment, units, start + done, pairs[done:row])
         if row < stop - start:
-            blocks.append(_frequent_row(segment, weights, start + row))
+            blocks.append(_frequent_row(segment, units, start + row))
         done = row + 1
     return stack(*blocks)
 
 
-def _windows(segment: Segment, first: int, last: int) -> np.ndarray:
-    """A line of ids for each of these positions. A window is fetched as one item, not id by id."""
-    width = 2 * segment.reach + 1
-    windows = np.ndarray(max(len(segment.ids) - width + 1, 0), f"V{4 * width}", segment.ids, strides=(4,))
-    positions, fetched = segment.positions[first:last].astype(np.intp), np.empty((last - first, width), np.uint32)
-    for start in range(0, len(positions), _WINDOWS_AT_ONCE):
-        some = positions[start : start + _WINDOWS_AT_ONCE]
-        # `take` waits for many cache misses at once, where indexing waits for each in turn.
-        segment.ids[segment.reach :].take(some)
-        fetched[start : start + len(some)] = windows[some].view(np.uint32).reshape(-1, width)
-    return fetched
+def _contexts(segment: Segment, offsets: np.ndarray, first: int, last: int) -> np.ndarray:
+    """The ids around these positions, a line for each offset. The first line brings the others into cache."""
+    return segment.ids.take(segment.positions[first:last].astype(np.intp) + offsets[:, None])
 
 
-def _frequent_row(segment: Segment, weights: np.ndarray, row: int) -> Rows:
+def _frequent_row(segment: Segment, units: np.ndarray, row: int) -> Rows:
     first, last = segment.starts[row : row + 2].tolist()
-    step = len(weights) // (2 * segment.reach + 1)
+    offsets = np.flatnonzero(units)
+    step, weights = _PAIRS_AT_ONCE // len(offsets) + 1, units[offsets].astype(np.float64)
     sums = None
     for part in range(first, last, step):
-        contexts = _windows(segment, part, min(part + step, last)).ravel()
+        contexts = _contexts(segment, offsets, part, min(part + step, last))
         # Whole numbers below 2**53 add exactly in float64.
-        more = np.bincount(contexts, weights[: len(contexts)], segment.size + 1)
+        each = None if units.max() == 1 else weights.repeat(contexts.shape[1])
+        more = np.bincount(contexts.ravel(), each, segment.size + 1)
         sums = more if sums is None else np.add(sums, more, out=sums)
     assert sums is not None
     columns = np.flatnonzero(sums[:-1] > 0)
@@ -103,21 +95,20 @@ def _frequent_row(segment: Segment, weights: np.ndarray, row: int) -> Rows:
 
 def _rare_rows(segment: Segment, units: np.ndarray, start: int, pairs: np.ndarray) -> list[Rows]:
     """Sorts keys of (row, column, kind of weight), in 32 bits where enough rows fit in them."""
-    kinds, kind_of_offset = np.unique(units[units > 0], return_inverse=True)
+    offsets = np.flatnonzero(units)
+    kinds, kind_of_offset = np.unique(units[offsets], return_inverse=True)
     kind_bits, column_bits = (len(kinds) - 1).bit_length(), segment.size.bit_length()
     most_rows = 2**32 >> (kind_bits + column_bits)
     key_type: Any = np.uint32 if most_rows >= _FEWEST_ROWS_AT_ONCE else np.uint64
     if key_type is np.uint32:
         pairs = np.maximum(pairs, -(-_PAIRS_AT_ONCE // most_rows))
-    tags = np.zeros(len(units), key_type)
-    tags[units > 0] = kind_of_offset
+    tags = kind_of_offset.astype(key_type)[:, None]
     blocks = []
     for first, last in ranges_by_cost(pairs, _PAIRS_AT_ONCE):
         starts = segment.starts[start + first : start + last + 1]
-        keys = _windows(segment, starts[0], starts[-1]).astype(key_type, copy=False)
-        keys[:, units == 0] = segment.size
+        keys = _contexts(segment, offsets, starts[0], starts[-1]).astype(key_type, copy=False)
         rows = np.arange(last - first, dtype=key_type) << column_bits
-        keys |= np.repeat(rows, np.diff(starts))[:, None]
+        keys |= np.repeat(rows, np.diff(starts))
         if kind_bits:
             keys <<= kind_bits
             keys |= tags
