@@ -91,6 +91,7 @@ def test_a_single_column_is_implied():
         ("a.jsonl", '{"text": "a"}\n{"text": "b\n', ["line 2", "not JSON"]),
         ("a.jsonl", '{"a": "x", "b": "y"}\n', ["'a', 'b'"]),
         ("a.jsonl", '{"text": {"deep": 1}}\n', ["neither text nor"]),
+        ("a.jsonl", '[{"text": "a"}, {"text": "b"}]', ["line 1", "JSON array"]),
         ("a.parquet", FORMS["clean.parquet"][:-9], ["a.parquet", "Parquet"]),
     ],
 )
@@ -142,3 +143,43 @@ def test_conditions(cli):
     cli("tokenize", "a.csv", "--where", "n>99").is_refusal("no row passes --where")
     cli("tokenize", "a.csv", "--where", "year>3").is_refusal("no column 'year'")
     cli("tokenize", "a.csv", "--where", "n=>3").is_refusal("--where takes", status=2)
+
+
+DAYS = "text,day\na,1945-12-31\nb,1946-01-21T09:00\nc,1946-01-21 11:00:00\nd,1946-02-01\ne,1947-01-01\n"
+
+
+@pytest.mark.parametrize(
+    ("test", "kept"),
+    [
+        ("day>=1946", "bcde"),
+        ("day>1946", "e"),
+        ("day=1946", "bcd"),
+        ("day=1946-01", "bc"),
+        ("day!=1946-01-21", "ade"),
+        ("day<1946-01-21T10:00", "ab"),
+        ("day>1946-01-21 10:00", "cde"),
+        ("text>=c", "cde"),
+        ("text!='x=y'", "abcde"),
+        ("day<'1946/'", "abcd"),
+    ],
+)
+def test_dates_compare_as_far_as_they_are_typed(test, kept):
+    assert "".join(lines(DAYS, "a.csv", where=test)) == kept
+
+
+@pytest.mark.parametrize(
+    "test", ["day>=1946 and day<1950", "text!=a,day>1", "day>=1,946", "day>=01/02/1946", "day>=1946-1-5", "day>="]
+)
+def test_a_condition_that_would_choose_the_wrong_rows_is_refused(cli, test):
+    cli("tokenize", "--input-format", "csv", "--where", test, stdin=DAYS).is_refusal("--where", status=2)
+
+
+def test_json_values_stay_as_typed():
+    assert lines('{"text": "1946-01-21"}\n{"text": "007"}', "a.jsonl", tokenizer="none") == ["1946-01-21", "007"]
+    assert lines('{"text": [1.50, true, null, "a"]}', "a.jsonl") == ["1.50 true a"]
+    assert lines('{"text": "a", "ok": true}\n{"text": "b", "ok": false}', "a.jsonl", where="ok=true") == ["a"]
+
+
+def test_half_an_emoji_in_json_is_replaced():
+    cut = '{"text": "ok \\ud83d\\ude00 \\ud83d"}\n{"text": ["\\ud83d"]}'
+    assert lines(cut, "a.jsonl", tokenizer="whitespace") == ["ok 😀 \ufffd", "\ufffd"]

@@ -21,7 +21,8 @@ _TEST = re.compile(r"([^=!<>]+)([=!<>]+)(.*)", re.DOTALL)
 _NUMBER = r"^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]{1,3})?$"
 # Leading zeros or very many digits make an ID, which equals only itself.
 _QUANTITY = r"^[+-]?(0|[1-9][0-9]{0,14})(\.[0-9]*)?$"
-_DATE = r"^[0-9]{4}-[0-9]{2}"
+_DATE = r"^[0-9]{4}-[0-9]{2}(-[0-9]{2}([T ][0-9]{2}.*)?)?$"
+_YEAR = r"^[0-9]{4}$"
 _MISSING = ["", "na", "n/a", "#n/a", "nan", "null", "none", "-"]
 
 
@@ -35,10 +36,21 @@ class Condition(NamedTuple):
         match = _TEST.fullmatch(test)
         if not match or match[2] not in _COMPARISONS or not match[1].strip() or not test.isprintable():
             raise OptionError(f"--where takes a column, one of = != < <= > >=, and a value, not {test!r}")
-        return cls(_unquoted(match[1]), _COMPARISONS[match[2]], _unquoted(match[3]))
+        typed, value = match[3].strip(), _unquoted(match[3])
+        # Compared as text, these would choose the wrong rows without a word.
+        if typed == value and re.search("[=<>]", value):
+            raise OptionError(f"--where takes one test, not {test!r}; repeat --where, or put the value in quotes")
+        is_text = typed != value or value[:1].isalpha()
+        if match[2][0] in "<>" and not (is_text or re.match(_NUMBER, value) or re.match(_DATE, value)):
+            raise OptionError(
+                f"--where can't order by {value!r}; write a number as 1234.5, a date as 1946-01-21, or text in quotes"
+            )
+        return cls(_unquoted(match[1]), _COMPARISONS[match[2]], _spaced_date(value))
 
     def passed(self, cells: Any, name: str) -> Any:
         cells = pc.utf8_trim_whitespace(cells.fill_null(""))
+        if re.match(_DATE, self.value) or re.match(_YEAR, self.value):
+            cells = _cut_dates(cells, len(self.value))
         if self.comparison in ("equal", "not_equal"):
             equal = self._equal(cells)
             return equal if self.comparison == "equal" else pc.invert(equal)
@@ -49,7 +61,6 @@ class Condition(NamedTuple):
             return pc.call_function(self.comparison, [cells.cast(pa.float64()), float(value)]).fill_null(False)
         if re.match(_DATE, value):
             self._require(cells, _DATE, "a date in the form 1946-01-21", name)
-            cells = pc.utf8_slice_codeunits(cells, 0, len(value))  # a day takes in all its times
         return pc.call_function(self.comparison, [cells, pa.scalar(value)]).fill_null(False)
 
     def _equal(self, cells: Any) -> Any:
@@ -67,6 +78,19 @@ class Condition(NamedTuple):
                 f"{name}: --where can't compare {others[0].as_py()[:40]!r} in column {self.column!r} with "
                 f"{self.value}, as it is not {noun}"
             )
+
+
+def _spaced_date(value: str) -> str:
+    return value.replace("T", " ", 1) if re.match(_DATE, value) else value
+
+
+def _cut_dates(cells: Any, length: int) -> Any:
+    """A year takes in all its days, and a day all its times. A time may follow a T or a space."""
+    is_date = pc.match_substring_regex(cells, _DATE)
+    if not pc.any(is_date).as_py():
+        return cells
+    spaced = pc.replace_substring(cells, "T", " ", max_replacements=1)
+    return pc.if_else(is_date, pc.utf8_slice_codeunits(spaced, 0, length), cells)
 
 
 def _unquoted(text: str) -> str:

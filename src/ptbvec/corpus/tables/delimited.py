@@ -90,8 +90,9 @@ def _parsed(text: bytes, dialect: Dialect, positions: list[int], name: str, line
         _check_quotes(text, dialect.separator, name, line)
     for row in misfits:
         line += count_lines(text[: (b"\n" + text + b"\n").find(f"\n{row.text}\n".encode())])
+        found = "1 cell" if row.actual_columns == 1 else f"{row.actual_columns} cells"
         raise CorpusError(
-            f"{name}, line {line}: {row.actual_columns} cells where the header has {width}; "
+            f"{name}, line {line}: {found} where the header has {width}; "
             f"every row needs them all, and a cell that holds {dialect.separator!r} needs quotes"
         )
     columns = [table[names[position]].combine_chunks()[:-1] for position in positions]

@@ -1,7 +1,8 @@
 """JSON Lines to columns of strings, or of lists of tokens."""
 
 import json
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
@@ -14,6 +15,7 @@ from ptbvec.corpus.tables.columns import USUAL_COLUMN, Selection
 from ptbvec.errors import CorpusError
 
 _SAMPLE_BYTES = 1 << 16
+_HALF_CHARACTER = re.compile("[\ud800-\udfff]")  # what is left of an emoji in text cut to a length
 _TOKENS = pa.list_(pa.string())
 _AS_TYPED = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False)
 
@@ -56,6 +58,8 @@ def _records(text: bytes, name: str, first_line: int) -> list[dict[str, Any]]:
             except (ValueError, RecursionError) as error:
                 cause = getattr(error, "msg", "too deep")
                 raise CorpusError(f"{name}, line {number}: not JSON ({cause}); put one record on each line") from None
+            if isinstance(record, list) and record and isinstance(record[0], dict):
+                raise CorpusError(f"{name}, line {number}: a JSON array of records; put one record on each line")
             records.append(record if isinstance(record, dict) else {USUAL_COLUMN: record})
     return records
 
@@ -63,15 +67,26 @@ def _records(text: bytes, name: str, first_line: int) -> list[dict[str, Any]]:
 def _any_values(records: list[dict[str, Any]], keys: list[str], name: str) -> Iterator[list[Any]]:
     """Columns for each run of records whose text is of one kind, a list or not."""
     for is_list, run in groupby(records, lambda record: isinstance(record.get(keys[0]), list)):
-        cells = list(zip(*([_plain(record.get(key)) for key in keys] for record in run), strict=True))
+        cells = list(zip(*([record.get(key) for key in keys] for record in run), strict=True))
         columns = []
         for key, values in zip(keys, cells, strict=True):
             try:
-                columns.append(pa.array(values, _TOKENS if is_list and key == keys[0] else pa.string()))
+                columns.append(_as_array(values, _TOKENS if is_list and key == keys[0] else pa.string()))
             except (pa.ArrowException, UnicodeError):
-                raise CorpusError(f"{name}: a value of {key!r} is neither text nor a list of tokens") from None
+                wanted = "neither text nor a list of tokens" if key == keys[0] else "not text or a number"
+                raise CorpusError(f"{name}: a value of {key!r} is {wanted}; choose another column") from None
         yield columns
 
 
-def _plain(value: Any) -> Any:
+def _as_array(values: Sequence[Any], kind: Any) -> Any:
+    """Few values need mending, and a call for each would double the time."""
+    try:
+        return pa.array(values, kind)
+    except (pa.ArrowException, UnicodeError):
+        return pa.array([list(map(_as_text, v)) if isinstance(v, list) else _as_text(v) for v in values], kind)
+
+
+def _as_text(value: Any) -> Any:
+    if isinstance(value, str):
+        return _HALF_CHARACTER.sub("\ufffd", value)
     return json.dumps(value) if isinstance(value, bool) else value
