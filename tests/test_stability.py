@@ -44,6 +44,14 @@ def test_a_neighbour_from_one_document_gets_a_low_share(folder):
     assert 0.7 < spread.low < spread.high <= 1
 
 
+def test_rebuilds_keep_the_spelling_that_half_the_text_would_not_show(ptb):
+    vectors = ptbvec.build(ptb / "ptb.valid.txt")
+    assert 0.5 < vectors.meta["spelling_weight"] < 1
+    found = ptbvec.stability(vectors, "dollar", ptb / "ptb.valid.txt", resamples=4).neighbours
+    (plural,) = (each for each in found if each.neighbour == "dollars")
+    assert plural.share >= 0.75 and plural.low > 0.5
+
+
 def test_a_single_file_is_resampled_in_blocks():
     Path("a.txt").write_text("".join(map(naive.as_text, planted_documents())))
     found = ptbvec.stability(ptbvec.build("a.txt", dim=12), "target", "a.txt", n=2, block_size=900)
