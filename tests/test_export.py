@@ -58,6 +58,13 @@ def test_a_round_trip_keeps_every_bit(to):
     assert (back.words, back.matrix.tobytes()) == (WORDS if to == "tsv" else JOINED, matrix.tobytes())
 
 
+@pytest.mark.parametrize("to", ["word2vec", "word2vec-binary", "glove"])
+def test_nothing_in_a_word_can_end_it(to):
+    ptbvec.export(ptbvec.from_arrays([" a", "b ", " ", "c\0d", "e\vf", "3 4"], np.eye(6)), "out", to=to)
+    back = ptbvec.import_vectors("out")
+    assert (back.words, back.matrix.tolist()) == (["_a", "b_", "_", "c_d", "e_f", "3_4"], np.eye(6).tolist())
+
+
 def test_numbers_take_the_fewest_digits():
     ptbvec.export(ptbvec.from_arrays(["a"], [[0.1, -2, 1 / 3]]), "out", to="word2vec")
     assert Path("out").read_text() == "1 3\na 0.1 -2 0.33333334\n"

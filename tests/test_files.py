@@ -133,6 +133,22 @@ def test_bad_outputs_are_refused(cli, files):
     cli("ppmi", "-o", ".").is_refusal("not a folder's")
 
 
+@pytest.mark.parametrize("stage", ["ppmi", "svd"])
+def test_an_unset_shell_variable_does_not_stand_for_the_default_file(cli, files, stage):
+    cli(stage, "").is_refusal("an empty name")
+
+
+def test_options_that_would_do_nothing_are_refused(cli, files):
+    cli("show", "vectors.npz", "-n", 3).is_refusal("-n is for", status=2)
+    cli("plot", "--spectrum", "-n", 3, "-o", "a.png").is_refusal("no WORD", status=2)
+    cli("explain", "w1", "--counts", "cooccur.npz", "--lines", 3).is_refusal("--lines needs --corpus", status=2)
+
+
+def test_a_picture_never_replaces_the_default_vectors(cli, files):
+    Path("a.png").symlink_to("vectors.npz")
+    cli("plot", "w1", "-o", "a.png").is_refusal("also an input")
+
+
 def test_a_full_disk_leaves_the_earlier_output(files):
     before = {path: path.read_bytes() for path in Path().iterdir()}
 

@@ -142,6 +142,17 @@ def test_compressed_files(cli, suffix):
         cli("tokenize", name).is_refusal(name)
 
 
+@pytest.mark.parametrize("name", ["a.tar", "a.tar.gz", "a.tgz"])
+def test_a_tar_archive_is_named_as_one(cli, name):
+    Path(name).touch()
+    cli("tokenize", name).is_refusal(name, "unpack it")
+
+
+def test_tokenize_reports_as_the_stages_do(cli):
+    assert cli("tokenize", "-q", stdin="A b")[:3] == (0, "a b\n", "")
+    assert "reading" in cli("tokenize", "--progress", stdin="A b").err
+
+
 def test_damaged_zips(cli):
     whole = zipped({"a.txt": TEXT * 50})
     for damaged in (whole[:-30], whole[:50] + b"???" + whole[53:]):
@@ -230,7 +241,9 @@ def test_word_lists(cli):
     assert lines(TEXT, stopwords="list.txt") == ["is open .", "it closes at 5.30 , they ."]
     assert lines(TEXT, vocab="list.txt") == ["the café", "say"]
     cli("cooccur", "corpus.txt", "--vocab", "list.txt", "-o", "list.txt").is_refusal("also an input")
-    cli("cooccur", "corpus.txt", "--vocab", "-", stdin="the 12\n").is_refusal("one word a line", status=2)
+    for row in ("the 12", "the\t12", "the,12", "the;it;is"):
+        cli("cooccur", "corpus.txt", "--stopwords", "-", stdin=row).is_refusal("one word a line", status=2)
+    assert lines("1,000 , a b", stopwords=["1,000", ","]) == ["a b"]
     cli("cooccur", "corpus.txt", "--vocab", "-", stdin="absent\n").is_refusal("leaves no word")
 
 

@@ -23,7 +23,7 @@ def open_input(path: PathName) -> IO[bytes]:
     try:
         return open(path, "rb")
     except OSError as error:
-        raise FileError(f"can't read {os.fspath(path)}: {error.strerror}") from error
+        raise FileError(f"can't read {os.fspath(path) or 'an empty name'}: {error.strerror}") from error
 
 
 class _StandardInput:
@@ -81,7 +81,7 @@ def check_output(output: PathName, inputs: Iterable[PathName] = ()) -> None:
         return
     name = os.fspath(output)
     if os.path.isdir(name) or not os.path.basename(name):
-        raise FileError(f"can't write {name!r}: give -o a file's name, not a folder's")
+        raise FileError(f"can't write {name!r}: give a file's name, not a folder's")
     if not os.path.exists(name):
         if not os.path.isdir(os.path.dirname(os.path.realpath(name))):
             raise FileError(f"can't write {name}: its folder doesn't exist")
@@ -90,7 +90,7 @@ def check_output(output: PathName, inputs: Iterable[PathName] = ()) -> None:
     for path in inputs if stat.S_ISREG(target.st_mode) else ():
         with suppress(OSError):
             if os.path.samestat(target, os.fstat(0) if path == STANDARD_STREAM else os.stat(path)):
-                raise FileError(f"{name} is also an input; give -o another name")
+                raise FileError(f"{name} is also an input; write the result elsewhere")
 
 
 @contextmanager

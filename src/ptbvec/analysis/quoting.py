@@ -27,9 +27,8 @@ class Quoter:
     def place(self, position: int) -> tuple[str, str, int]:
         """The file, unit and number."""
         line, _, _ = self._within(self._chunk.line_ends, position)
-        if self._is_text:
-            return self._batch.place(int(self._line_starts[line]))
-        return self._batch.names[0], "record", int(self._batch.numbers[line])
+        name, unit, number = self._batch.place(int(self._line_starts[line]) if self._is_text else line)
+        return name, unit if self._is_text else "record", number
 
     def text(self, *positions: int) -> str:
         """These tokens and a few on each side, as far as their span goes."""

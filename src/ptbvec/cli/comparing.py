@@ -4,16 +4,14 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import click
-from click.core import ParameterSource
 
 import ptbvec
 from ptbvec.analysis.options import CHANGED_WORDS, FALSE_DISCOVERY_RATE, SEED, SHUFFLES, check
 from ptbvec.cli.output import Column, Printer, format_option, say
-from ptbvec.cli.shared import FILE, count_option
+from ptbvec.cli.shared import FILE, count_option, refuse_typed
 from ptbvec.cli.studying import check_one_pipe, study_option, working, working_options
 from ptbvec.errors import WordError
 from ptbvec.files import STANDARD_STREAM
-from ptbvec.options import flag
 from ptbvec.recipes import NEIGHBOURS
 
 if TYPE_CHECKING:
@@ -29,7 +27,6 @@ _COLUMNS = (
     Column("new_neighbours"),
 )
 _TEST_COLUMNS = (Column("p", ".6g", ".1e"), Column("q", ".6g", ".1e"))
-_FOR_THE_TEST = ("shuffles", "fdr", "block_size", "seed")
 
 
 @click.command()
@@ -72,9 +69,8 @@ def compare(
     inputs = [old, new, *(options["corpora"] or ())]
     check_one_pipe(inputs)
     check(neighbours=neighbours, fdr=fdr)
-    for name in () if options["corpora"] else _FOR_THE_TEST:
-        if click.get_current_context().get_parameter_source(name) is not ParameterSource.DEFAULT:
-            raise click.UsageError(f"{flag(name)} is for the test, which needs --corpora")
+    if not options["corpora"]:
+        refuse_typed("shuffles", "fdr", "block_size", "seed", because="is for the test, which needs --corpora")
     if plot is not None:
         from ptbvec.analysis.drawing import check_picture
 

@@ -10,7 +10,7 @@ import click
 import ptbvec
 from ptbvec.analysis.options import CONTEXTS, SOURCE_LINES
 from ptbvec.cli.output import Column, Printer, format_option, printable, say
-from ptbvec.cli.shared import FILE, count_option, vectors_option
+from ptbvec.cli.shared import FILE, count_option, refuse_typed, vectors_option
 from ptbvec.cli.studying import corpus_option, open_dense_vectors, study_option, working, working_options
 
 if TYPE_CHECKING:
@@ -42,6 +42,8 @@ def explain(
     """
     if bool(corpus) == bool(options["counts"]):
         raise click.UsageError("give either --corpus or --counts")
+    if options["lines"] and not corpus:
+        refuse_typed("lines", because="needs --corpus, as counts hold no text")
     space = open_dense_vectors(vectors, [*corpus, options["counts"]])
     if unknown := [word for word in (a, b) if word is not None and word not in space]:
         for word in unknown:

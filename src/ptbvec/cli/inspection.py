@@ -8,7 +8,7 @@ import click
 
 import ptbvec
 from ptbvec.cli.output import Column, Printer, format_option, say
-from ptbvec.cli.shared import FILE, count_option
+from ptbvec.cli.shared import FILE, count_option, refuse_typed
 from ptbvec.errors import OptionError, WordError
 
 _MOST_WORDS_SHOWN_WHOLE = 100
@@ -33,6 +33,8 @@ def show(file: str, words: Sequence[str], n: int, style: str) -> int:
       ptbvec show ppmi.npz toyota
     """
     result = ptbvec.load(file)
+    if not words or isinstance(result, ptbvec.Vectors):
+        refuse_typed("n", because="is for a WORD's contexts in a cooccur or ppmi file")
     known = []
     for word in words:
         try:

@@ -1,6 +1,5 @@
 """The `plot` command."""
 
-import os
 from collections.abc import Sequence
 
 import click
@@ -8,7 +7,7 @@ import click
 import ptbvec
 from ptbvec.cli.output import Column, Printer
 from ptbvec.cli.questions import Asker
-from ptbvec.cli.shared import VECTORS_VARIABLE, open_vectors, output_option, refuse_terminal, vectors_option
+from ptbvec.cli.shared import open_vectors, output_option, refuse_terminal, refuse_typed, vectors_option, vectors_path
 from ptbvec.files import STANDARD_STREAM
 from ptbvec.recipes import NEIGHBOURS
 
@@ -49,7 +48,9 @@ def plot(
     refuse_terminal(output)
     if style and output == STANDARD_STREAM:
         raise click.UsageError("-o - takes standard output, so --format can't")
-    check_picture(output, filter(None, [vectors or os.environ.get(VECTORS_VARIABLE)]))
+    if n and not words:
+        refuse_typed("n", because="is the number of each WORD's neighbours, and there is no WORD")
+    check_picture(output, filter(None, [vectors_path(vectors)]))
     space = open_vectors(vectors)
     asker = Asker(space, guess=False)
     known = [word for word in words if spectrum or asker.term(word) is not None]

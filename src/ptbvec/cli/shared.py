@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
+from click.core import ParameterSource
 
 from ptbvec.cli.output import say
 from ptbvec.cli.progress import progress_bars
@@ -85,18 +86,32 @@ reporting_options = combined(
 )
 
 
-def open_vectors(path: str | None) -> "Vectors | Matrix":
-    """What -v means, typed or not."""
+def refuse_typed(*names: str, because: str) -> None:
+    """For options that would do nothing beside the rest of the command line."""
+    context = click.get_current_context()
+    for option in context.command.params:
+        if option.name in names and context.get_parameter_source(option.name) is not ParameterSource.DEFAULT:
+            raise click.UsageError(f"{option.opts[-1]} {because}")
+
+
+def vectors_path(typed: str | None) -> str | None:
+    """What -v means, typed or not. None stands for the Penn Treebank's vectors."""
+    if typed is not None:
+        return typed
+    default = DEFAULT_FILES["vectors"]
+    return os.environ.get(VECTORS_VARIABLE) or (default if os.path.lexists(default) else None)
+
+
+def open_vectors(typed: str | None) -> "Vectors | Matrix":
     from ptbvec.results.loading import load
 
-    default = DEFAULT_FILES["vectors"]
-    if path is None:
-        path = os.environ.get(VECTORS_VARIABLE) or (default if os.path.lexists(default) else None)
-    if path is not None:
+    if (path := vectors_path(typed)) is not None:
         return load(path)
     from ptbvec.cache import ptb_vectors
 
-    say(f"no {default} here, so these are the Penn Treebank's vectors; make your own with ptbvec build")
+    say(
+        f"no {DEFAULT_FILES['vectors']} here, so these are the Penn Treebank's vectors; make your own with ptbvec build"
+    )
     with progress_bars() as progress:
         return ptb_vectors(progress)
 

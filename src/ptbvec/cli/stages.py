@@ -87,7 +87,7 @@ def ppmi(counts: str | None, **options: Any) -> None:
     Example:
       ptbvec ppmi cooccur.npz --smoothing 0.75 -o ppmi.npz
     """
-    counts = counts or stage_input(DEFAULT_FILES["cooccur"], "ptbvec cooccur")
+    counts = stage_input(DEFAULT_FILES["cooccur"], "ptbvec cooccur") if counts is None else counts
     _run(ptbvec.ppmi, counts, [counts], options)
 
 
@@ -105,7 +105,7 @@ def svd(weights: str | None, **options: Any) -> None:
     Example:
       ptbvec svd ppmi.npz --dim 50 -o vectors.npz
     """
-    weights = weights or stage_input(DEFAULT_FILES["ppmi"], "ptbvec ppmi")
+    weights = stage_input(DEFAULT_FILES["ppmi"], "ptbvec ppmi") if weights is None else weights
     _run(ptbvec.svd, weights, [weights], options)
 
 
@@ -127,7 +127,8 @@ def merge(counts: Sequence[str], **options: Any) -> None:
 @click.command()
 @corpus_argument
 @library_options(known.RECIPE, known.READING, known.PRUNING, known.LOCAL_RESOURCES)
-def tokenize(corpus: Sequence[str], **options: Any) -> None:
+@reporting_options
+def tokenize(corpus: Sequence[str], progress: bool, quiet: bool, **options: Any) -> None:
     """Print the tokens just as they will be counted, a line for each run of text that windows may span.
 
     Spaces part the tokens, or tabs if any token holds a space.
@@ -138,4 +139,7 @@ def tokenize(corpus: Sequence[str], **options: Any) -> None:
     """
     from ptbvec.pipeline import tokenized_text
 
-    sys.stdout.buffer.writelines(tokenized_text(corpus or [stage_input(None, "")], **options))
+    corpus = corpus or [stage_input(None, "")]
+    with progress_bars(progress, quiet) as report:
+        text = tokenized_text(corpus, progress=report, **options)
+    sys.stdout.buffer.writelines(text)

@@ -75,6 +75,8 @@ def _is_included(relative: str, include: Globs) -> bool:
 def open_sources(path: str, include: Globs, temp_dir: PathName | None) -> Iterator[Source]:
     """The one stream in a file, or each in a zip. Read each to its end before taking the next."""
     name = input_name(path)
+    if plain_name(name).endswith((".tar", ".tgz")):
+        raise CorpusError(f"{name} is a tar archive; unpack it first")
     with open_input(path) as stream:
         first = stream.read(BLOCK_BYTES)
         is_file = stream.seekable()

@@ -1,6 +1,7 @@
 """The user's lists of stop words, kept words and phrases, spelled as the corpus's tokens are."""
 
 import os
+import re
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from ptbvec.options import Settings, WordList, flag
 from ptbvec.spelling import PHRASE_JOINER, normalise
 
 _LONGEST_PHRASE = 20
+_PARTED_WORDS = re.compile(r"[^\W\d][,;]\w")
 
 
 def read_entries(option: str, given: WordList) -> list[str]:
@@ -27,11 +29,17 @@ def as_words(option: str, entries: list[str], settings: Settings) -> list[str]:
     if settings["tokenizer"] in ("words", "ja"):
         entries = [normalise(entry, settings["keep_case"]) for entry in entries]
     if settings["tokenizer"] != "none":
-        for entry in () if settings["phrases"] else (entry for entry in entries if len(entry.split(None, 1)) > 1):
-            if " " in entry or "\t" in entry:
-                raise OptionError(f"{flag(option)} takes one word a line, not {entry[:40]!r}")
+        if entry := next((entry for entry in entries if _is_several_words(entry, settings)), None):
+            raise OptionError(f"{flag(option)} takes one word a line, not {entry[:40]!r}")
         entries = [entry.replace(" ", PHRASE_JOINER) for entry in entries]
     return sorted(set(filter(None, entries)))
+
+
+def _is_several_words(entry: str, settings: Settings) -> bool:
+    """Such an entry could match no token, so the list would silently do nothing."""
+    if "\t" in entry or (" " in entry.strip() and not settings["phrases"]):
+        return True
+    return settings["tokenizer"] in ("words", "ja") and _PARTED_WORDS.search(entry) is not None
 
 
 def as_phrases(entries: list[str], settings: Settings) -> list[str]:

@@ -26,8 +26,8 @@ from ptbvec.spelling import PHRASE_JOINER
 _TASK = "exporting"
 _BLOCK_NUMBERS = 1 << 17
 _ROW_GROUP_NUMBERS = 1 << 22
-_SPACES = b" \t\v\f\r"
-_JOINED = bytes.maketrans(_SPACES, PHRASE_JOINER.encode() * len(_SPACES))
+_WORD_ENDS = b" \t\v\f\r\0"  # for the readers of word2vec and GloVe files
+_JOINED = bytes.maketrans(_WORD_ENDS, PHRASE_JOINER.encode() * len(_WORD_ENDS))
 _PROJECTOR_FILES = ("vectors.tsv", "metadata.tsv", "projector_config.pbtxt")
 _PROJECTOR_CONFIG = 'embeddings {{\n  tensor_name: "ptbvec"\n  tensor_path: "{}"\n  metadata_path: "{}"\n}}\n'
 
