@@ -2,6 +2,8 @@
 
 import hashlib
 import os
+import shutil
+import ssl
 import subprocess
 import sys
 import threading
@@ -29,16 +31,33 @@ class Mirror(BaseHTTPRequestHandler):
         pass
 
 
+class Server(ThreadingHTTPServer):
+    tls = None
+
+    def get_request(self):
+        connection, address = super().get_request()
+        return self.tls.wrap_socket(connection, server_side=True) if self.tls else connection, address
+
+
+def self_signed():
+    request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=127.0.0.1 -keyout key.pem -out certificate.pem"
+    subprocess.run(["openssl", *request.split()], check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain("certificate.pem", "key.pem")
+    return context
+
+
 @pytest.fixture
 def mirrors(monkeypatch):
     """Points `ptb` at mirrors that behave as they are named. Gives the list of those that get asked."""
-    server = ThreadingHTTPServer(("127.0.0.1", 0), Mirror)
+    server = Server(("127.0.0.1", 0), Mirror)
     server.asked = []
     threading.Thread(target=server.serve_forever, args=[0.01]).start()
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.setattr(downloading, "_from_offline_extra", lambda filename: b"")
 
     def point(*behaviours, scheme="http"):
+        server.tls = self_signed() if scheme == "https" else None
         addresses = tuple(f"{scheme}://127.0.0.1:{server.server_port}/{each}/" for each in behaviours)
         files = {"ptb.train.txt": hashlib.sha256(CONTENT).hexdigest()}
         monkeypatch.setitem(datasets.DATASETS, "ptb", datasets.Dataset("", addresses, files))
@@ -63,6 +82,13 @@ def test_nothing_bad_is_cached(cli, mirrors, tmp_path):
     mirrors("short", "wrong")
     cli("download").is_refusal("wrong checksum", ".[offline]", str(tmp_path / "cache"))
     assert os.listdir() == os.listdir(tmp_path / "cache") == []
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="the certificate is made by openssl")
+def test_a_mirror_with_an_untrusted_certificate_is_not_asked(cli, mirrors):
+    asked = mirrors("good", scheme="https")
+    cli("download").is_refusal("SSLError")
+    assert asked == []
 
 
 def test_progress_is_shown_when_forced(cli, mirrors):

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import scipy.sparse.linalg
 from beside_published import PUBLISHED
 from naive import TOY
 
@@ -89,3 +90,17 @@ def test_ptb_is_known_by_its_first_line(cli, ptb):
     piped = cli("cooccur", "-o", "-", stdin=(ptb / "ptb.valid.txt").read_bytes())
     assert piped.raw == cli("cooccur", ptb / "ptb.valid.txt", "-o", "-").raw
     assert "(ptb," in piped.err
+
+
+def test_smoothing_is_solved_as_the_unsymmetric_matrix_that_it_makes(ptb):
+    ppmi = ptbvec.ppmi(ptbvec.cooccur(ptb / "ptb.valid.txt"), smoothing=0.75)
+    exact = scipy.sparse.linalg.svds(ppmi.matrix.astype(float), 1, return_singular_vectors=False)
+    assert ptbvec.svd(ppmi, dim=5, solver="lanczos").singular_values[0] == pytest.approx(exact[0], rel=1e-4)
+
+
+def test_randomized_svd_is_finished_where_it_falls_short(ptb):
+    ppmi = ptbvec.ppmi(ptbvec.cooccur(ptb / "ptb.valid.txt", window=5))
+    vectors = ptbvec.svd(ppmi, dim=300, solver="randomized")
+    matrix, found, squares = ppmi.matrix.astype(float), vectors.matrix, vectors.singular_values.astype(float) ** 2
+    residuals = np.linalg.norm(matrix @ (matrix.T @ found) - found * squares, axis=0) / squares
+    assert residuals.max() < 1.5e-4
