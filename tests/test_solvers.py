@@ -17,7 +17,8 @@ SPARSE_SOLVERS = ["randomized", "lanczos"]
 def as_ppmi(dense):
     """Any symmetric matrix, dressed as PPMI."""
     model = ptbvec.ppmi(ptbvec.cooccur([[f"w{n}" for n in range(len(dense))]]))
-    rows = Rows.from_scipy(scipy.sparse.csr_array(dense, dtype=np.float32))
+    sparse = scipy.sparse.csr_array(dense, dtype=np.float32)
+    rows = Rows(np.diff(sparse.indptr).astype(np.int64), sparse.indices.astype(np.int32), sparse.data)
     return ptbvec.Matrix(model.header, [Block(0, len(dense), Ready(rows))])
 
 

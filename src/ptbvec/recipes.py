@@ -46,7 +46,7 @@ RECIPES: dict[str, Settings] = {
 COOCCUR_RECIPE = "book"
 BUILD_RECIPE = "tuned"
 NEIGHBOURS = 5
-FEWEST_DIMS_TO_REFINE = 10  # refining spends two: one on centring, one on frequency
+_FEWEST_DIMS_TO_REFINE = 10  # refining spends two: one on centring, one on frequency
 
 
 def settle(stage: Sequence[Option], recipe: str, given: Settings) -> Settings:
@@ -75,4 +75,9 @@ def core_for(words: int, cells: int, dim: int) -> int:
 
 
 def refine_for(dim: int) -> int:
-    return 2 if dim >= FEWEST_DIMS_TO_REFINE else 0
+    return 2 if dim >= _FEWEST_DIMS_TO_REFINE else 0
+
+
+def has_frequency_axis(settings: Settings) -> bool:
+    """Whether the last axis of these vectors says how well attested a word is."""
+    return bool(settings.get("refine")) and settings["dim"] >= _FEWEST_DIMS_TO_REFINE

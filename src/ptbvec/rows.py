@@ -46,10 +46,6 @@ class Rows(NamedTuple):
         parts = (self.values, self.columns, narrowed(self.offsets()))
         return csr_array(parts, shape=(len(self.lengths), width))
 
-    @staticmethod
-    def from_scipy(matrix: Any) -> "Rows":
-        return Rows(np.diff(matrix.indptr).astype(np.int64), matrix.indices.astype(np.int32), matrix.data)
-
 
 def stack(*blocks: Rows) -> Rows:
     return blocks[0] if len(blocks) == 1 else Rows(*map(np.concatenate, zip(*blocks, strict=True)))

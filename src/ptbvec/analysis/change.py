@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from ptbvec.recipes import FEWEST_DIMS_TO_REFINE
+from ptbvec.recipes import has_frequency_axis
 from ptbvec.results.vectors import Vectors
 from ptbvec.search import unit
 
@@ -28,7 +28,7 @@ def evidence(old_counts: np.ndarray, new_counts: np.ndarray) -> np.ndarray:
 def usage(vectors: Vectors, rows: np.ndarray) -> np.ndarray:
     """These rows, less the axis on which refining records a word's frequency."""
     matrix = vectors.matrix[rows]
-    if vectors.settings.get("refine") and vectors.dim >= FEWEST_DIMS_TO_REFINE:
+    if has_frequency_axis(vectors.settings):
         matrix[:, -1] = 0
     return matrix
 

@@ -27,8 +27,7 @@ class Quoter:
     def place(self, position: int) -> tuple[str, str, int]:
         """The file, unit and number."""
         line, _, _ = self._within(self._chunk.line_ends, position)
-        name, unit, number = self._batch.place(int(self._line_starts[line]) if self._is_text else line)
-        return name, unit if self._is_text else "record", number
+        return self._batch.place(int(self._line_starts[line]) if self._is_text else line)
 
     def text(self, *positions: int) -> str:
         """These tokens and a few on each side, as far as their span goes."""

@@ -60,13 +60,12 @@ def stability(
     whole = read_again(corpus, vectors, executor)
     (units,) = divide([whole.spool], block_size)
     start = vectors.without_spelling().matrix
-    # `auto` would measure spelling again, and find less of it in half the text.
-    subwords = "on" if vectors.meta.get("spelling_weight", 0) >= 0.5 else "off"
+    spelling = {"spelling_weight": vectors.meta.get("spelling_weight", 0)}
     cosines, appearances = np.zeros((resamples, len(full.rows))), np.zeros(len(full.rows))
     for number, chosen in enumerate(_halves(len(units.ends), resamples, seed)):
         executor.report("resampling", number, resamples)
         half, present = sample(whole, units, chosen, times=2)
-        rebuilt = _on_all_rows(vectors_like(vectors, half, silent, start[present], subwords=subwords), present, vectors)
+        rebuilt = _on_all_rows(vectors_like(vectors, half, silent, start[present], **spelling), present, vectors)
         cosines[number] = rebuilt.similarities(np.column_stack([asked[full.queries], full.rows]).tolist())
         top = _nearest(rebuilt, asked, n)
         appearances += np.isin(full.queries * len(vectors) + full.rows, top.queries * len(vectors) + top.rows)

@@ -53,9 +53,10 @@ class Batch:
         """The file, unit and number of the line or record that holds this offset in `content`."""
         document = int(np.searchsorted(self.ends, offset, side="right"))
         number = int(self.numbers[document])
-        if isinstance(self.content, bytes) and self.style.unit != "record":
+        unit = self.style.unit if isinstance(self.content, bytes) else "record"
+        if unit != "record":
             number += self.content.count(b"\n", self.ends[document - 1] if document else 0, offset)
-        return self.names[document if len(self.names) > 1 else 0], self.style.unit, number
+        return self.names[document if len(self.names) > 1 else 0], unit, number
 
 
 class ShortDocument(NamedTuple):

@@ -35,7 +35,6 @@ class Tally(NamedTuple):
     words: Any
     counts: np.ndarray
     style: Style
-    documents: int
     unwrapped: int
     unspaced_excess: int  # under `words`: the bytes in scripts written without spaces, less the other bytes
 
@@ -61,7 +60,7 @@ def tokenize_batch(batch: Batch, settings: Settings, keep_text: bool) -> tuple[C
         ends = documents.offsets.to_numpy()[1:].astype(np.int64)
         chunk = Chunk(documents.values.to_numpy(), ends, ends, ends)
     counts = np.bincount(chunk.ids, minlength=len(words))
-    tally = Tally(words, counts, batch.style, len(batch.ends), unwrapped, unspaced_excess)
+    tally = Tally(words, counts, batch.style, unwrapped, unspaced_excess)
     return chunk._replace(batch=batch if keep_text else None), tally
 
 

@@ -20,7 +20,7 @@ from ptbvec.errors import CorpusError, OptionError
 from ptbvec.options import PathName, Settings, flag
 
 Corpus = PathName | Iterable[PathName] | Iterable[Sequence[str]]
-_BY_EXTENSION = {"pos": "tagged", "prd": "parsed", "mrg": "parsed", "ndjson": "jsonl", "tab": "tsv"}
+_BY_EXTENSION = {"pos": "tagged", "prd": "parsed", "mrg": "parsed", "json": "jsonl", "ndjson": "jsonl", "tab": "tsv"}
 _TABLES = ("jsonl", "csv", "tsv", "parquet")
 _BATCHES_A_PORTION = 4
 

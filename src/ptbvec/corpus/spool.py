@@ -31,7 +31,6 @@ class Spool(NamedTuple):
     words: Any  # Arrow strings, in order of first appearance
     counts: np.ndarray
     settings: Settings  # how the corpus was read, with what each file settled for itself filled in
-    documents: int = 0
     unwrapped: int = 0
 
     def replay(self, relabel: np.ndarray | None = None) -> Iterator[Chunk]:
@@ -55,7 +54,7 @@ def read_spool(corpus: Corpus, settings: Settings, executor: Executor, keep_text
     def tallied() -> Iterator[tuple[Lazy[Chunk], Any, np.ndarray]]:
         for chunk, tally in executor.keep_each(_tokenize_portion, jobs, "reading"):
             styles.add(tally.style)
-            totals.update(documents=tally.documents, unwrapped=tally.unwrapped, unspaced=tally.unspaced_excess)
+            totals.update(unwrapped=tally.unwrapped, unspaced=tally.unspaced_excess)
             yield chunk, tally.words, tally.counts
 
     entries, words, counts = interned(tallied(), executor)
@@ -67,7 +66,7 @@ def read_spool(corpus: Corpus, settings: Settings, executor: Executor, keep_text
     for name in Style._fields:
         if len(values := {getattr(style, name) for style in styles}) == 1:
             settings = settings | {name: values.pop()}
-    return Spool(entries, words, counts, settings, totals["documents"], totals["unwrapped"])
+    return Spool(entries, words, counts, settings, totals["unwrapped"])
 
 
 def _tokenize_portion(

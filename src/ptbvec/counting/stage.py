@@ -70,7 +70,7 @@ def _pruned(spool: Spool, recipe: str, lists: dict[str, list[str]], executor: Ex
     too_long = int(spool.counts[~listed_rows(spool.words, {})].sum())
     tokens = int(spool.counts.sum()) - too_long
     if not tokens:
-        cause = "no row passes --where" if spool.settings["where"] else "it holds no text"
+        cause = "it has no row that passes --where" if spool.settings["where"] else "it holds no text"
         raise CorpusError(f"the corpus is empty: {'every token is too long' if too_long else cause}")
     pruned = prune(spool.words, spool.counts, listed_rows(spool.words, lists), spool.settings)
     meta = {

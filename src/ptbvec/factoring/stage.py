@@ -13,7 +13,7 @@ from ptbvec.factoring.slabs import Slabs
 from ptbvec.factoring.solvers import TOLERANCE, Factors, choose_solver, require_memory, solve
 from ptbvec.ngrams import Spelling
 from ptbvec.options import SVD, Settings
-from ptbvec.recipes import BY_SIZE, FEWEST_DIMS_TO_REFINE, core_for, dim_for, refine_for, settle
+from ptbvec.recipes import BY_SIZE, core_for, dim_for, has_frequency_axis, refine_for, settle
 from ptbvec.results.header import Header
 from ptbvec.results.matrix import Matrix
 from ptbvec.results.vectors import Vectors
@@ -26,7 +26,10 @@ _COPIES_FOR_SUBWORDS = 5  # the vectors before and after, the n-gram table, and 
 def factor(
     ppmi: Matrix, given: Settings, executor: Executor, start: np.ndarray | None = None, tolerance: float = TOLERANCE
 ) -> Vectors:
-    """`start` is the vectors of a similar matrix with the same rows, for Lanczos to begin from."""
+    """`start` is the vectors of a similar matrix with the same rows, for Lanczos to begin from.
+
+    A resample gives the `spelling_weight` of its whole corpus, since half the text would measure less.
+    """
     recipe = given.get("recipe", ppmi.meta["recipe"])
     settings = settle(SVD, recipe, given)
     dim, core_size = _sizes(ppmi.header, ppmi.cells, recipe, settings, executor)
@@ -56,6 +59,8 @@ def factor(
         if settings["refine"] == BY_SIZE:
             settings["refine"] = refine_for(dim)
         settings |= {"dim": dim, "solver": solver, "core": core_size}
+        if "spelling_weight" in given:
+            facts["spelling_weight"] = given["spelling_weight"]
         vectors, spelling = _improved(vectors, whole, ppmi.header, settings, facts)
     header = ppmi.header.after("vectors", recipe, settings, **facts)
     return Vectors(header, vectors, values, (lambda: spelling) if spelling else None)
@@ -97,12 +102,13 @@ def _improved(
     if settings["subwords"] != "off" and vectors.any():
         units = vectors if passes else refining.make_unit(vectors.copy())
         stems, endings = subwords.Ngrams.shared(header.vocabulary)
-        measured = round(subwords.predictability(stems, units), 3)
-        trust = 1.0 if settings["subwords"] == "on" else round(subwords.trust_for(measured), 3)
-        facts |= {"spelling_predictability": measured, "spelling_weight": trust}
-        if trust:
+        if "spelling_weight" not in facts:
+            measured = round(subwords.predictability(stems, units), 3)
+            trust = 1.0 if settings["subwords"] == "on" else round(subwords.trust_for(measured), 3)
+            facts |= {"spelling_predictability": measured, "spelling_weight": trust}
+        if trust := facts["spelling_weight"]:
             mixed, table = subwords.mix_in_spelling(units, stems, endings, counts, trust, whole.executor)
-    if settings["refine"] and settings["dim"] >= FEWEST_DIMS_TO_REFINE:
+    if has_frequency_axis(settings):
         for each in [vectors] if mixed is None else [vectors, mixed]:
             refining.finish(each, counts, slabs)
         if table:

@@ -36,6 +36,8 @@ def read_json_lines(blocks: Iterator[bytes], name: str, selection: Selection) ->
 
 def _all_strings(text: bytes, keys: list[str], text_type: Any) -> list[Any] | None:
     """The common case, at Arrow's speed. None for all that Arrow refuses: numbers, long records, mistakes."""
+    if not text.startswith(b"{"):  # an opening `null` crashes some versions of Arrow
+        return None
     schema = pa.schema((dict.fromkeys(keys, pa.string()) | {keys[0]: text_type}).items())
     try:
         table = pyarrow.json.read_json(
