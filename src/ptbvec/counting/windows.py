@@ -128,7 +128,8 @@ def add_up(keys: np.ndarray, values: np.ndarray, value_bits: int) -> tuple[np.nd
     np.not_equal(cells[1:], cells[:-1], out=is_last[:-1])
     lasts = np.flatnonzero(is_last)
     if value_bits:
-        running = np.cumsum(values.take(keys & ((1 << value_bits) - 1))).take(lasts)
+        choices = (keys & ((1 << value_bits) - 1)).astype(np.intp, copy=False)
+        running = np.cumsum(values.take(choices)).take(lasts)
     else:
         running = (lasts + 1) * values[0]
     running[1:] -= running[:-1].copy()
