@@ -83,7 +83,7 @@ def solving(arguments: argparse.Namespace) -> None:
     run(f"ptbvec cooccur split.txt {SPLIT} --window 5 --order frequency -o - | ptbvec ppmi -o ppmi.npz")
     ours, svds = race("ptbvec svd ppmi.npz -o ours.npz", helper("rivals", "svds('ppmi.npz', 'exact.npy')"), rounds=2)
     faster(f"{accuracy('ours.npz'):.1%} of the exact top 10", ours, "`svds`", svds, 3)
-    for iterations in (16, 20, 24, 32, 48):
+    for iterations in (8, 12, 16, 24, 32):
         theirs = run(helper("rivals", f"randomized('ppmi.npz', 'theirs.npy', {iterations})"))
         if (share := accuracy("theirs.npy")) >= 0.99:
             break

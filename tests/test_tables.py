@@ -142,13 +142,13 @@ def test_conditions(cli):
     cli("tokenize", "a.csv", "--where", "party>3").is_refusal("'Whig'", "not a number")
     cli("tokenize", "a.csv", "--where", "n>99").is_refusal("no row that passes --where")
     cli("tokenize", "a.csv", "--where", "year>3").is_refusal("no column 'year'")
+    cli("tokenize", "a.csv", "--where", "n=>3").is_refusal("--where takes", status=2)
 
 
 @pytest.mark.parametrize("name", ["a.jsonl", "a.ndjson", "a.JSON"])
 def test_json_lines_by_any_extension_and_after_a_null(cli, name):
     Path(name).write_text('null\n{"text": "a b"}\n')
     assert cli("tokenize", name).out == "a b\n"
-    cli("tokenize", "a.csv", "--where", "n=>3").is_refusal("--where takes", status=2)
 
 
 DAYS = "text,day\na,1945-12-31\nb,1946-01-21T09:00\nc,1946-01-21 11:00:00\nd,1946-02-01\ne,1947-01-01\n"
