@@ -13,10 +13,12 @@ from pathlib import Path
 
 import naive
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 import pytest
 
 import ptbvec
-from ptbvec.corpus import batches, compression
+from ptbvec.corpus import batches, compression, tokenizers
 
 zstd = importlib.import_module("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
 COMPRESSORS = {"gz": gzip.compress, "bz2": bz2.compress, "xz": lzma.compress, "zst": zstd.compress}
@@ -64,6 +66,14 @@ def prose(seed, paragraphs=40):
 )
 def test_words(text, tokens):
     assert lines(text) == [tokens]
+
+
+def test_the_shortcuts_agree_with_the_whole_pattern():
+    random = np.random.default_rng(0)
+    fragments = [*"ab1_.,'<>/-($é日٣²\u0301\u200d😀", "\U0001f3fd", "unk", "3"]
+    pieces = pa.array("".join(random.choice(fragments, random.integers(1, 7))) for _ in range(5000))
+    plainly = pc.replace_substring_regex(pieces, tokenizers._TOKEN, r"\0 ").to_pylist()
+    assert list(map(str.split, tokenizers._spaced_out(pieces).to_pylist())) == list(map(str.split, plainly))
 
 
 def test_other_tokenizers(cli):

@@ -86,9 +86,8 @@ def _unspaced_bytes(pieces: Any, batch: Batch) -> int:
     if batch.content.isascii():
         return 0
     distinct = pieces.dictionary.view(pa.string())
-    unspaced = tokenizers.in_unspaced_script(distinct)
-    sizes = np.where(unspaced, pc.binary_length(distinct).to_numpy(), 0)
-    return int(sizes.take(pieces.indices.to_numpy()).sum())
+    unspaced = pieces.indices.filter(pa.array(tokenizers.in_unspaced_script(distinct)).take(pieces.indices))
+    return int(pc.binary_length(distinct).to_numpy()[unspaced.to_numpy()].sum())
 
 
 def _encoded(lists: Any, tidy: Callable[[Any], Any] | None = None) -> tuple[Any, Any]:

@@ -4,6 +4,8 @@ Text is first cut after every white-space byte. `Hi, hi, hi,` has three pieces b
 ones, `Hi,` and `hi,`, and a large batch has about one in twenty; only those are ever tokenized.
 """
 
+import re
+import unicodedata
 from typing import Any
 
 import numpy as np
@@ -16,11 +18,12 @@ from ptbvec.spelling import normalise
 LONGEST_TOKEN = 1000  # bytes
 
 # RE2. The joiners U+200C and U+200D are part of the spelling in Persian and in Indic scripts.
-_LETTER = r"[\pL\pM\pN_\x{200C}\x{200D}]"
-_STEM = rf"(?:\p{{Nd}}+(?:[.,]\p{{Nd}}+)+|{_LETTER})+"
-_SYMBOL = r"[^\s](?:[\pM\x{1F3FB}-\x{1F3FF}]|\x{200D}\pS)*"
-_TOKEN = rf"</?[\pL_]+>|{_STEM}(?:'\pL{_LETTER}*)*|{_SYMBOL}"
+_LETTER = r"[\p{L}\p{M}\p{N}_\x{200C}\x{200D}]"
+_STEM = rf"(?:[\p{{Nd}}]+(?:[.,][\p{{Nd}}]+)+|{_LETTER})+"
+_SYMBOL = r"[^\s](?:[\p{M}\x{1F3FB}-\x{1F3FF}]|\x{200D}[\p{S}])*"
+_TOKEN = rf"</?[\p{{L}}_]+>|{_STEM}(?:'[\p{{L}}]{_LETTER}*)*|{_SYMBOL}"
 _SPACE = r"[\pZ\p{Cc}]"
+_NEEDS_CONTEXT = r"[^[:graph:]]|['<]|\d[.,]\d"  # in any other piece, each mark is simply a token
 _UNSPACED_SCRIPT = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 
 
@@ -54,7 +57,9 @@ def on_one_line(tokens: Any) -> Any:
 
 
 def in_unspaced_script(tokens: Any) -> np.ndarray:
-    return pc.match_substring_regex(tokens, _UNSPACED_SCRIPT).to_numpy(zero_copy_only=False)
+    found = pc.invert(pc.string_is_ascii(tokens)).to_numpy(zero_copy_only=False, writable=True)
+    found[found] = pc.match_substring_regex(tokens.filter(found), _UNSPACED_SCRIPT).to_numpy(zero_copy_only=False)
+    return found
 
 
 def _words(pieces: Any, keep_case: bool) -> Any:
@@ -69,7 +74,26 @@ def _words(pieces: Any, keep_case: bool) -> Any:
 
 
 def _spaced_out(pieces: Any) -> Any:
-    return pc.replace_substring_regex(pc.replace_substring_regex(pieces, _SPACE, " "), _TOKEN, r"\0 ")
+    """The full pattern is slow, and only one piece in seven needs it."""
+    is_hard = pc.match_substring_regex(pieces, _NEEDS_CONTEXT)
+    pieces = _replaced(pieces, pc.invert(is_hard), lambda some: pc.replace_substring_regex(some, r"\W", r" \0 "))
+    return _replaced(pieces, is_hard, _spaced_out_in_context)
+
+
+def _spaced_out_in_context(pieces: Any) -> Any:
+    pieces = pc.replace_substring_regex(pieces, _SPACE, " ")
+    return pc.replace_substring_regex(pieces, _narrowed(_TOKEN, "".join(pieces.to_pylist())), r"\0 ")
+
+
+def _narrowed(pattern: str, text: str) -> str:
+    """Lists each category's characters in this text. Arrow compiles at each call, and whole categories are slow."""
+    categories = {character: unicodedata.category(character) for character in set(text)}
+
+    def listed(match: re.Match[str]) -> str:
+        members = (character for character, category in categories.items() if category.startswith(match[1]))
+        return "".join(rf"\x{{{ord(member):x}}}" for member in members) or r"\x00"
+
+    return re.sub(r"\\p\{(\w+)\}", listed, pattern)
 
 
 def _replaced(pieces: Any, chosen: Any, change: Any) -> Any:
