@@ -187,6 +187,12 @@ run()"""
     assert (done.returncode, done.stderr.strip()) == (128 + number, b"")
 
 
+def test_closed_streams_are_no_failure():
+    Path("a.txt").write_text("a b c")
+    subprocess.run(["sh", "-c", '"$@" <&- >&- 2>&-', "sh", *PTBVEC, "cooccur", "a.txt"], check=True)
+    assert ptbvec.load("cooccur.npz").words == ["a", "b", "c"]
+
+
 def test_a_bad_byte_is_placed_in_any_locale():
     Path("é.txt").write_bytes(b"a\nb\n\xff\n")
     done = subprocess.run([*PTBVEC, "cooccur", "é.txt"], env=os.environ | {"LC_ALL": "C"}, capture_output=True)

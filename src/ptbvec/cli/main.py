@@ -130,6 +130,9 @@ def _stop_after_all(ignored: Any) -> None:
 def run() -> NoReturn:
     # A command makes few cycles, and looking for them takes a tenth of a query's time.
     gc.set_threshold(200_000)
+    for name in ("stdin", "stdout", "stderr"):
+        if getattr(sys, name) is None:  # closed, as by `2>&-`
+            setattr(sys, name, open(os.devnull, "r+"))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")  # type: ignore[union-attr]
     for name in ("SIGTERM", "SIGHUP"):
