@@ -16,8 +16,8 @@ from ptbvec.results.vectors import Vectors
 from ptbvec.vocabulary import Vocabulary
 from ptbvec.weighting import weigh
 
-# It leaves an error in the cosines that is small beside what resampling does to them.
-_LOOSE_TOLERANCE = 0.05
+# It leaves an error in the cosines of about a fifth of resampling's, which widens an interval by some 2%.
+_LOOSE_TOLERANCE = 0.1
 
 
 def sample(whole: Tokenized, units: Units, chosen: np.ndarray, times: int = 1) -> tuple[Tokenized, np.ndarray]:

@@ -130,7 +130,7 @@ def stage_input(default: str | None, maker: str) -> str:
 def _has_piped_data(default: str | None) -> bool:
     try:
         mode = os.fstat(sys.stdin.fileno()).st_mode
-    except (AttributeError, OSError):  # closed
+    except OSError:
         return False
     if not (stat.S_ISREG(mode) or stat.S_ISFIFO(mode) or stat.S_ISSOCK(mode)):
         return False
