@@ -47,6 +47,7 @@ def reading(arguments: argparse.Namespace) -> None:
     split, line, raw, *others = race(
         *(f"ptbvec cooccur {corpus} {SPLIT} -o out" for corpus in ("split.txt", "one-line.txt")),
         *(f"ptbvec cooccur {corpus} --min-count 5 -o out" for corpus in ("raw.txt", *forms.values())),
+        rounds=5,
     )
     within("one line of 100 MB", line, "short lines", split, 1)
     within("raw text, `words`", raw, "pre-split, `whitespace`", split, 2)
@@ -142,6 +143,19 @@ def scale(arguments: argparse.Namespace) -> None:
     fits("its memory", limited, 1.25 * 512)
 
 
+def cluster(arguments: argparse.Namespace) -> None:
+    """A Dask worker for each core, against threads: `cooccur --recipe tuned`"""
+    run(helper("inputs", "tenfold()"))
+    for corpus, size in (("split.txt", "the corpus"), ("tenfold.txt", "ten times")):
+        count = f"ptbvec cooccur {corpus} --tokenizer whitespace --recipe tuned -o"
+        threads = run(f"{count} threads.npz")
+        seconds, megabytes, tasks = map(float, run(helper("cluster", f"on_workers('{count} out')")).output.split())
+        run("cmp threads.npz out")
+        ours = f"{seconds:.3g} s, {megabytes:,.0f} MB sent, {tasks:,.0f} tasks"
+        what = f"{size}, {os.path.getsize('out') >> 20:,} MB of counts"
+        row(what, ours, f"threads: {threads}", f"{seconds / threads.seconds:.2f}× the time")
+
+
 def interfaces(arguments: argparse.Namespace) -> None:
     """Every command: the command line, and against it the same call in a Python process"""
     run("head -c 200000 raw.txt | sed '$d' > small.txt")
@@ -172,7 +186,8 @@ def interfaces(arguments: argparse.Namespace) -> None:
 
 
 SECTIONS = {
-    each.__name__: each for each in (machine, ptb, reading, counting, solving, lookups, studies, scale, interfaces)
+    each.__name__: each
+    for each in (machine, ptb, reading, counting, solving, lookups, studies, scale, cluster, interfaces)
 }
 
 
