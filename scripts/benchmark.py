@@ -7,9 +7,8 @@ import argparse
 import os
 import shlex
 import tempfile
-from pathlib import Path
 
-from bench.timing import SCRIPTS, Cost, faster, fits, heading, python, race, row, run, within
+from bench.timing import SCRIPTS, Cost, existing, faster, fits, heading, python, race, row, run, within
 
 SPLIT = "--tokenizer whitespace --min-count 5"
 IMPORT_NUMPY = python("import numpy")
@@ -192,14 +191,11 @@ SECTIONS = {
 
 
 def main() -> None:
-    def absolute(path: str) -> Path:
-        return Path(path).resolve(strict=True)
-
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=absolute, help="about 100 MB of English, a paragraph a line")
+    parser.add_argument("corpus", type=existing, help="about 100 MB of English, a paragraph a line")
     parser.add_argument("sections", nargs="*", help=f"any of {', '.join(SECTIONS)}; by default all")
-    parser.add_argument("--glove", type=absolute, help="the folder of GloVe's vocab_count and cooccur")
-    parser.add_argument("--sets", type=absolute, help="a folder of the benchmark sets, to time eval too")
+    parser.add_argument("--glove", type=existing, help="the folder of GloVe's vocab_count and cooccur")
+    parser.add_argument("--sets", type=existing, help="a folder of the benchmark sets, to time eval too")
     arguments = parser.parse_intermixed_args()
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)

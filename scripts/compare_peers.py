@@ -7,9 +7,8 @@ import argparse
 import os
 import shlex
 import tempfile
-from pathlib import Path
 
-from bench.timing import SCRIPTS, race, run
+from bench.timing import SCRIPTS, existing, race, run
 from peers import PEERS
 
 
@@ -36,7 +35,7 @@ def scores(files: dict[str, str]) -> dict[str, list[float]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=lambda path: Path(path).resolve(strict=True))
+    parser.add_argument("corpus", type=existing)
     parser.add_argument("--min-count", type=int, default=5)
     parser.add_argument("--dim", type=int, default=100)
     parser.add_argument("--peers", nargs="*", choices=list(PEERS), default=list(PEERS))

@@ -3,6 +3,7 @@
 This process stays small, and leaves all work to children: a child's peak memory starts from its parent's.
 """
 
+import argparse
 import os
 import subprocess
 import sys
@@ -49,6 +50,13 @@ def _from_a_clean_start(command: str) -> Cost:
     """Nobody pays for removing an earlier `out`, or for writing it to disk."""
     Path("out").unlink(missing_ok=True)
     return run(command)
+
+
+def existing(path: str) -> Path:
+    """An argument's absolute path, since the work is done in a scratch folder."""
+    if not os.path.exists(path):
+        raise argparse.ArgumentTypeError(f"{path} does not exist")
+    return Path(path).resolve()
 
 
 def python(program: str) -> str:
