@@ -148,10 +148,11 @@ def cluster(arguments: argparse.Namespace) -> None:
     for corpus, size in (("split.txt", "the corpus"), ("tenfold.txt", "ten times")):
         count = f"ptbvec cooccur {corpus} --tokenizer whitespace --recipe tuned -o"
         threads = run(f"{count} threads.npz")
-        seconds, megabytes, tasks = map(float, run(helper("cluster", f"on_workers('{count} out')")).output.split())
-        run("cmp threads.npz out")
+        workers = run(helper("cluster", f"on_workers('{count} cluster.npz')"))
+        seconds, megabytes, tasks = map(float, workers.output.split())
+        run("cmp threads.npz cluster.npz")
         ours = f"{seconds:.3g} s, {megabytes:,.0f} MB sent, {tasks:,.0f} tasks"
-        what = f"{size}, {os.path.getsize('out') >> 20:,} MB of counts"
+        what = f"{size}, {os.path.getsize('cluster.npz') >> 20:,} MB of counts"
         row(what, ours, f"threads: {threads}", f"{seconds / threads.seconds:.2f}× the time")
 
 

@@ -129,3 +129,10 @@ def test_refusals(navy, cli):
     ptbvec.cooccur("texts", output="narrow.npz", recipe="tuned", min_count=1, boundary="line", window=1)
     cli("explain", "terror", "--counts", "narrow.npz").is_refusal("differ in --window;")
     cli("explain", "terror", "--corpus", "texts", "-v", "narrow.npz").is_refusal("vectors file is needed")
+
+
+def test_the_corpus_may_be_a_shell_pattern(cli, navy):
+    whole = cli("explain", "terror", "puritan", "--corpus", "texts")
+    assert whole.rows and cli("explain", "--corpus", "texts/a.txt", "texts/b.txt", "terror", "puritan") == whole
+    sides = ["vectors.npz", "vectors.npz", "--corpora", "texts/a.txt", "texts/b.txt", "texts/b.txt"]
+    cli("compare", *sides).is_refusal("one file or folder for each side", status=2)

@@ -162,8 +162,8 @@ def test_a_full_disk_leaves_the_earlier_output(files):
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_a_signal_while_writing_leaves_the_earlier_output(number, ptb):
-    Path("out").write_text("earlier")
-    command = [*PTBVEC, "cooccur", ptb / "ptb.train.txt", "--window", "200", "-o", "out", "--temp-dir", "."]
+    Path("out.npz").write_text("earlier")
+    command = [*PTBVEC, "cooccur", ptb / "ptb.train.txt", "--window", "200", "-o", "out.npz", "--temp-dir", "."]
     usual_interrupt = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.default_int_handler)}
     with subprocess.Popen(command, stderr=subprocess.PIPE, **usual_interrupt) as stage:
         while len(os.listdir()) == 1 and stage.poll() is None:
@@ -171,8 +171,8 @@ def test_a_signal_while_writing_leaves_the_earlier_output(number, ptb):
         stage.send_signal(number)
         assert stage.stderr.read().strip() == b""
     assert stage.returncode in (128 + number, -signal.SIGKILL)
-    assert Path("out").read_text() == "earlier"
-    assert os.listdir() == ["out"] or number == signal.SIGKILL
+    assert Path("out.npz").read_text() == "earlier"
+    assert os.listdir() == ["out.npz"] or number == signal.SIGKILL
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
@@ -198,3 +198,28 @@ def test_a_bad_byte_is_placed_in_any_locale():
     done = subprocess.run([*PTBVEC, "cooccur", "é.txt"], env=os.environ | {"LC_ALL": "C"}, capture_output=True)
     assert (done.returncode, done.stderr.count(b"\n")) == (1, 1)
     assert "é.txt, line 3" in done.stderr.decode()
+
+
+@pytest.mark.parametrize("start", ["{0} cooccur missing.txt", "{0} cooccur a.txt --windwo 3", "true | {0} cooccur"])
+def test_a_failure_in_a_pipeline_never_lets_a_stale_file_in(files, start):
+    Path("ptb.train.txt").write_text("a b a b")
+    command = f"{start} -o - | {{0}} ppmi -o - | {{0}} svd -o new.npz".format(" ".join(PTBVEC))
+    stages = subprocess.run(command, shell=True, capture_output=True, text=True)
+    assert stages.returncode == 1 and not os.path.exists("new.npz")
+    assert stages.stderr.count("the command that wrote it failed") == 2
+
+
+def test_a_forgotten_output_name_costs_no_text(cli, files):
+    Path("b.txt").write_text("the first of the files")
+    cli("build", "-o", "b.txt", "a.txt").is_refusal("b.txt is not a ptbvec file")
+    assert Path("b.txt").read_text() == "the first of the files"
+    Path("empty").touch()
+    for command in (["cooccur", "a.txt"], ["ppmi"], ["svd"], ["svd"]):
+        assert cli(*command, "-o", "empty").status == 0
+
+
+def test_results_are_no_part_of_a_corpus(cli, files):
+    assert cli("tokenize", ".").out == cli("tokenize", "a.txt").out
+    cli("build", "cooccur.npz").is_refusal("own output", "ppmi")
+    cli("eval", "vectors.npz").is_refusal("-v vectors.npz", status=2)
+    cli("query", "vectors.npz", "w1").is_refusal("-v vectors.npz", status=2)

@@ -202,3 +202,10 @@ def test_any_damage_gives_a_sound_file_or_a_refusal(content, edits, kind, encodi
         result = imported(content, output="out.npz", from_=kind, encoding=encoding, encoding_errors=errors)
     if result:
         assert ptbvec.load("out.npz").words == ptbvec.from_arrays(*result).words
+
+
+@pytest.mark.parametrize("header", ["word\t0\t1", "\t0\t1", "word\t1"])
+def test_a_header_of_column_numbers_is_no_vector(header):
+    last = 10 if header.count("\t") == 2 else 11
+    text = header + "".join(f"\t{number}" for number in range(2, last)) + "\nword" + "\t0.5" * 10
+    assert imported(text.encode()) == (["word"], [[0.5] * 10])

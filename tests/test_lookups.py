@@ -1,4 +1,5 @@
 import json
+import pickle
 import subprocess
 import sys
 from pathlib import Path
@@ -154,3 +155,36 @@ def test_light_commands_import_little(royal, arguments, unwanted):
     program = f"import sys; from ptbvec.cli.main import main; main({arguments}); print(*sys.modules, file=sys.stderr)"
     loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stderr.split()
     assert "click" in loaded and set(loaded).isdisjoint(unwanted)
+
+
+@pytest.mark.parametrize(
+    "typed", [["king", "-", "man", "+", "woman"], ["king - man + woman"], ["-p", "king", "-p", "woman", "-m", "man"]]
+)
+def test_a_sum_may_be_typed_in_the_usual_ways(cli, royal, typed):
+    assert [row[:2] for row in cli("query", *typed, "-n", 1).rows] == [["king - man + woman", "queen"]]
+
+
+def test_what_python_users_pass(royal):
+    vectors = ptbvec.load("vectors.npz")
+    assert [word for word, _ in vectors.all_neighbours("king")] == ["king"]
+    assert vectors.neighbours(vectors["king"] - vectors["man"] + vectors["woman"], 1) == [("queen", 1.0)]
+    for wrong in (["king", "man"], np.ones(3), np.full(4, np.nan)):
+        with pytest.raises(ptbvec.OptionError):
+            vectors.neighbours(wrong)
+    assert ptbvec.cooccur([np.array(["a", "b"])]).words == ["a", "b"]
+    with pytest.raises(ptbvec.CorpusError, match=r"^.{,150}split it first$"):
+        ptbvec.build("the cat sat.\n" * 1000)
+
+
+def test_vectors_with_spelling_can_be_pickled():
+    built = ptbvec.build(naive.topic_spans(0), subwords="on", output="vectors.npz")
+    for vectors in (built, ptbvec.load("vectors.npz")):
+        assert np.array_equal(pickle.loads(pickle.dumps(vectors)).guess("t1w11"), built.guess("t1w11"))
+
+
+def test_words_with_punctuation_and_words_that_were_dropped():
+    Path("a.txt").write_text("A well-known U.S. firm, far-off.\n" * 2 + "Once.")
+    counts = ptbvec.cooccur("a.txt", phrases=["well-known", "U.S."], min_count=2)
+    assert [counts.words[counts.row(word)] for word in ("Well-known", "U.S.")] == ["well_-_known", "u_._s_."]
+    assert "--phrases" in str(counts.unknown("far-off"))
+    assert "under 2 times" in str(counts.unknown("once"))

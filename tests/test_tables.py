@@ -189,3 +189,42 @@ def test_json_values_stay_as_typed():
 def test_half_an_emoji_in_json_is_replaced():
     cut = '{"text": "ok \\ud83d\\ude00 \\ud83d"}\n{"text": ["\\ud83d"]}'
     assert lines(cut, "a.jsonl", tokenizer="whitespace") == ["ok 😀 \ufffd", "\ufffd"]
+
+
+@pytest.mark.parametrize("header", ["id,kind,body", ",kind,body"])
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_a_cell_is_not_taken_for_the_column_that_was_asked_for(cli, header, gap):
+    Path("a.csv").write_text(gap.join([header, "1,note,a", "2,review,b", "3,text,c", "4,note,d"]))
+    cli("tokenize", "a.csv", "--column", "review").is_refusal("no column 'review'", "'kind', 'body'")
+    cli("tokenize", "a.csv", "--column", "3").is_refusal("no column '3'")
+    cli("tokenize", "a.csv").is_refusal("choose one with --column")
+    cli("tokenize", "a.csv", "--column", "kind", "--column", "body").is_refusal("only once", status=2)
+
+
+def test_titles_and_cells_that_look_like_a_header():
+    assert lines("Reviews, by year\n\nid,body\n1,a\n2,b\n", "a.csv", column="body") == ["a", "b"]
+    assert lines("word\nbook\ntext\npage\n", "a.csv") == ["book", "text", "page"]
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_a_json_array_is_read_as_its_items(cli, indent):
+    assert lines(json.dumps(RECORDS, indent=indent), "a.json") == TOKENS
+    assert lines(json.dumps(CELLS, indent=indent), "a.json") == TOKENS
+    assert lines(json.dumps([["A", "b"], ["c"]], indent=indent), "a.json") == ["A b", "c"]
+    assert lines(json.dumps(["A", "b"], indent=indent), "a.json") == ["A b"]
+    assert lines('["A", "b"]\n["c"]\n', "a.json") == ["A b", "c"]
+    Path("a.json").write_text(json.dumps(RECORDS, indent=indent)[:-9])
+    cli("tokenize", "a.json").is_refusal("a.json, line", "not JSON")
+
+
+def test_lists_of_sentences_are_not_taken_for_tokens(cli):
+    sentence = "the cat sat on the mat and looked at the dog"
+    Path("a.jsonl").write_text(json_lines([{"text": [sentence, sentence]}]))
+    cli("tokenize", "a.jsonl").is_refusal("hold sentences")
+    assert cli("tokenize", "a.jsonl", "--tokenizer", "none").rows == [[sentence, sentence]]
+
+
+def test_parquet_under_another_name(cli):
+    Path("a.pq").write_bytes(FORMS["clean.parquet"])
+    cli("tokenize", "a.pq").is_refusal("--input-format parquet")
+    cli("import", "a.pq").is_refusal("a Parquet file")

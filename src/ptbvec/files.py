@@ -11,6 +11,9 @@ from ptbvec.errors import FileError
 from ptbvec.options import PathName
 
 STANDARD_STREAM = "-"
+_STANDARD_OUTPUT = (STANDARD_STREAM, "/dev/stdout")
+# What a command that fails puts in its pipe, so that the next one doesn't take its default file instead.
+FAILURE_MARK = b"ptbvec failed\n"
 
 
 def input_name(path: PathName) -> str:
@@ -93,11 +96,27 @@ def check_output(output: PathName, inputs: Iterable[PathName] = ()) -> None:
                 raise FileError(f"{name} is also an input; write the result elsewhere")
 
 
+def is_own_file(opening: bytes) -> bool:
+    """Whether a file that starts with these bytes is one of ptbvec's .npz files."""
+    return opening.startswith(b"PK\3\4") and opening[30:].startswith(b"meta.npy")
+
+
+def check_npz_output(output: PathName, inputs: Iterable[PathName]) -> None:
+    """As `check_output`. It also spares a file of another kind, which `build -o *.txt` would replace."""
+    check_output(output, inputs)
+    name = os.fspath(output)
+    if name not in _STANDARD_OUTPUT and os.path.isfile(name) and not name.lower().endswith(".npz"):
+        with open_input(name) as stream:
+            opening = stream.read(64)
+        if opening and not is_own_file(opening):
+            raise FileError(f"{name} is not a ptbvec file, and would be lost; give -o another name, or remove it")
+
+
 @contextmanager
 def open_output(path: PathName, temp_dir: PathName | None = None) -> Iterator[IO[bytes]]:
     """A seekable stream whose content reaches `path` whole or not at all."""
     name = os.fspath(path)
-    direct = name in (STANDARD_STREAM, "/dev/stdout") or (os.path.exists(name) and not os.path.isfile(name))
+    direct = name in _STANDARD_OUTPUT or (os.path.exists(name) and not os.path.isfile(name))
     try:
         with _copied_out(name, temp_dir) if direct else _renamed_into_place(name) as stream:
             yield stream
@@ -114,7 +133,7 @@ def _copied_out(name: str, temp_dir: PathName | None) -> Iterator[IO[bytes]]:
     with temporary_file(temp_dir) as whole:
         yield whole
         whole.seek(0)
-        if name in (STANDARD_STREAM, "/dev/stdout"):
+        if name in _STANDARD_OUTPUT:
             shutil.copyfileobj(whole, sys.stdout.buffer, 1 << 20)
             sys.stdout.buffer.flush()
         else:

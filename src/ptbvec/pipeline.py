@@ -12,7 +12,7 @@ from ptbvec import options as known
 from ptbvec.errors import OptionError
 from ptbvec.execution.executor import Executor
 from ptbvec.execution.start import start_executor
-from ptbvec.files import check_output, input_name
+from ptbvec.files import check_npz_output, input_name
 from ptbvec.options import Option, PathName, Settings
 from ptbvec.recipes import BUILD_RECIPE, COOCCUR_RECIPE
 from ptbvec.results.header import WORD_LISTS
@@ -125,7 +125,7 @@ def _tokenized(
 
 def _protect(output: PathName | None, inputs: Iterable[Any]) -> None:
     if output is not None:
-        check_output(output, [path for path in inputs if isinstance(path, str | os.PathLike)])
+        check_npz_output(output, [path for path in inputs if isinstance(path, str | os.PathLike)])
 
 
 def _finished(matrix: Matrix, output: PathName | None, executor: Executor, task: str) -> Matrix:

@@ -9,7 +9,7 @@ import ptbvec
 from ptbvec.analysis.options import CHANGED_WORDS, FALSE_DISCOVERY_RATE, SEED, SHUFFLES, check
 from ptbvec.cli.output import Column, Printer, format_option, say
 from ptbvec.cli.shared import FILE, count_option, refuse_typed
-from ptbvec.cli.studying import check_one_pipe, study_option, working, working_options
+from ptbvec.cli.studying import check_one_pipe, is_a_path, study_option, working, working_options
 from ptbvec.errors import WordError
 from ptbvec.files import STANDARD_STREAM
 from ptbvec.recipes import NEIGHBOURS
@@ -71,6 +71,8 @@ def compare(
     check(neighbours=neighbours, fdr=fdr)
     if not options["corpora"]:
         refuse_typed("shuffles", "fdr", "block_size", "seed", because="is for the test, which needs --corpora")
+    elif any(map(is_a_path, words)):
+        raise click.UsageError("--corpora takes one file or folder for each side; put each side's files in a folder")
     if plot is not None:
         from ptbvec.analysis.drawing import check_picture
 

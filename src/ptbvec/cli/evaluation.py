@@ -9,7 +9,7 @@ import click
 import ptbvec
 from ptbvec.cli.output import Column, Printer, format_option
 from ptbvec.cli.progress import progress_bars
-from ptbvec.cli.shared import FILE, open_vectors, reporting_options
+from ptbvec.cli.shared import FILE, open_vectors, refuse_vector_files, reporting_options
 from ptbvec.files import STANDARD_STREAM
 
 if TYPE_CHECKING:
@@ -43,6 +43,7 @@ def evaluate(benchmarks: Sequence[str], vectors: Sequence[str], style: str, prog
     """
     if [*benchmarks, *vectors].count(STANDARD_STREAM) > 1:
         raise click.UsageError("only one file can come from standard input")
+    refuse_vector_files(benchmarks)
     scored = vectors or open_vectors(None)
     with progress_bars(progress, quiet) as report:
         scores = ptbvec.evaluate(scored, benchmarks, progress=report)

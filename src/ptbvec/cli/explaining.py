@@ -11,14 +11,21 @@ import ptbvec
 from ptbvec.analysis.options import CONTEXTS, SOURCE_LINES
 from ptbvec.cli.output import Column, Printer, format_option, printable, say
 from ptbvec.cli.shared import FILE, count_option, refuse_typed, vectors_option
-from ptbvec.cli.studying import corpus_option, open_dense_vectors, study_option, working, working_options
+from ptbvec.cli.studying import (
+    CommandWithCorpus,
+    corpus_option,
+    open_dense_vectors,
+    study_option,
+    working,
+    working_options,
+)
 
 if TYPE_CHECKING:
     from ptbvec.analysis.concordance import Source
     from ptbvec.analysis.explain import Context, Explanation
 
 
-@click.command()
+@click.command(cls=CommandWithCorpus)
 @click.argument("a")
 @click.argument("b", required=False)
 @corpus_option(required=False)

@@ -1,5 +1,6 @@
 """The commands that ask about words: `query`, `similarity` and `analogy`."""
 
+import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -7,7 +8,8 @@ import click
 
 from ptbvec.cli.output import COSINE, Column, Printer, format_option
 from ptbvec.cli.questions import Asker, check_stdin_is_free, input_lines
-from ptbvec.cli.shared import combined, count_option, open_vectors, vectors_option
+from ptbvec.cli.shared import combined, count_option, has_piped_data, open_vectors, refuse_vector_files, vectors_option
+from ptbvec.files import STANDARD_STREAM
 
 if TYPE_CHECKING:
     from ptbvec.results.space import Space, Term
@@ -72,13 +74,21 @@ def query(
     \b
     Examples:
       ptbvec query toyota
-      ptbvec query king -m man -p woman -n 10
+      ptbvec query king - man + woman -n 10
     """
     if words and every_word:
         raise click.UsageError("give words or --all, not both")
+    refuse_vector_files(words)
+    if plus and not (words or every_word) and (vectors == STANDARD_STREAM or not has_piped_data()):
+        words, plus = plus[:1], plus[1:]
     if not (words or every_word):
         check_stdin_is_free(vectors)
     space = open_vectors(vectors)
+    if parts := _written_sum(words, space):
+        terms = list(zip(parts[1::2], parts[2::2], strict=True))
+        words = parts[:1]
+        plus = [*(word for sign, word in terms if sign == "+"), *plus]
+        minus = [*(word for sign, word in terms if sign == "-"), *minus]
     asker = Asker(space, guess)
     printer = _NeighbourPrinter(space, style, [Column("query", heads_group=True)], **options)
     _, found = asker.answerable([[*minus, *plus]])
@@ -100,7 +110,15 @@ def query(
     return asker.status
 
 
+def _written_sum(words: Sequence[str], space: "Space") -> Sequence[str]:
+    """The words and signs of `king - man + woman`, typed in quotes or not. Empty for anything else."""
+    parts = re.split(r" +([-+]) +", words[0]) if len(words) == 1 and words[0] not in space else words
+    signs = [part in ("+", "-") for part in parts]
+    return parts if len(parts) > 2 and signs == [False, True] * (len(parts) // 2) + [False] else []
+
+
 def _open_for(words: Sequence[str], size: int, vectors: str | None) -> "Space":
+    refuse_vector_files(words)
     if not words:
         check_stdin_is_free(vectors)
     elif len(words) != size:

@@ -3,9 +3,11 @@
 import gc
 import os
 import signal
+import stat
 import sys
 from contextlib import suppress
 from importlib import import_module
+from itertools import pairwise
 from typing import Any, NoReturn
 
 import click
@@ -13,6 +15,7 @@ import click
 import ptbvec
 from ptbvec.cli.output import say
 from ptbvec.errors import OptionError, PtbvecError
+from ptbvec.files import FAILURE_MARK
 
 # Each command's module and summary. Only the module that is asked for is loaded.
 _SECTIONS = {
@@ -127,6 +130,13 @@ def _stop_after_all(ignored: Any) -> None:
     return threading.Timer(0.01, os.kill, [os.getpid(), number]).start()
 
 
+def _pipes_an_npz(arguments: list[str]) -> bool:
+    """Goes by the arguments as they were typed, since they may be what failed."""
+    typed = {*arguments, *map(" ".join, pairwise(arguments))}
+    is_piped = not typed.isdisjoint(["-o -", "-o-", "--output -", "--output=-"])
+    return is_piped and arguments[0] not in ("export", "plot") and stat.S_ISFIFO(os.fstat(1).st_mode)
+
+
 def run() -> NoReturn:
     # A command makes few cycles, and looking for them takes a tenth of a query's time.
     gc.set_threshold(200_000)
@@ -144,6 +154,8 @@ def run() -> NoReturn:
     except SystemExit as stop:  # a signal, or shell completion
         status = int(stop.code or 0)
     with suppress(OSError):
+        if status and _pipes_an_npz(sys.argv[1:]):
+            sys.stdout.buffer.write(FAILURE_MARK)
         sys.stdout.flush()
     # Everything is written. Taking NumPy apart and waiting for idle threads would only cost time.
     os._exit(status)

@@ -10,7 +10,14 @@ from ptbvec.analysis.options import RESAMPLES, SEED, STABLE_NEIGHBOURS
 from ptbvec.cli.output import Column, Printer, format_option, say
 from ptbvec.cli.questions import Asker
 from ptbvec.cli.shared import count_option, vectors_option
-from ptbvec.cli.studying import corpus_option, open_dense_vectors, study_option, working, working_options
+from ptbvec.cli.studying import (
+    CommandWithCorpus,
+    corpus_option,
+    open_dense_vectors,
+    study_option,
+    working,
+    working_options,
+)
 
 _COLUMNS = (
     Column("word", heads_group=True),
@@ -22,7 +29,7 @@ _COLUMNS = (
 )
 
 
-@click.command()
+@click.command(cls=CommandWithCorpus)
 @click.argument("words", metavar="WORD...", nargs=-1, required=True)
 @corpus_option(required=True)
 @count_option("How many neighbours.", STABLE_NEIGHBOURS)

@@ -52,8 +52,17 @@ def _as_click(option: Option, show_defaults: bool) -> Decorator:
         str: {"type": click.Choice(option.choices, case_sensitive=False) if option.choices else str},
     }
     details = kinds.get(option.kind, {"type": option.kind})
+    if option.kind in (str, object) and not option.choices:
+        details |= {"multiple": True, "callback": _only_one}
     help = option.help + (_defaults(option) if show_defaults else "")
     return click.option(option.flag, metavar=option.metavar, help=help, **details)
+
+
+def _only_one(context: click.Context, option: click.Parameter, values: Sequence[str]) -> str | None:
+    """Whoever names two columns or two lists wants both, and would not notice that the last had won."""
+    if len(set(values)) > 1:
+        raise click.UsageError(f"{option.opts[0]} can be given only once")
+    return values[0] if values else None
 
 
 def _defaults(option: Option) -> str:
@@ -94,6 +103,12 @@ def refuse_typed(*names: str, because: str) -> None:
             raise click.UsageError(f"{option.opts[-1]} {because}")
 
 
+def refuse_vector_files(arguments: Sequence[str]) -> None:
+    for argument in arguments:
+        if argument.endswith(".npz") and os.path.isfile(argument):
+            raise click.UsageError(f"to use the vectors in {argument}, give -v {argument}")
+
+
 def vectors_path(typed: str | None) -> str | None:
     """What -v means, typed or not. None stands for the Penn Treebank's vectors."""
     if typed is not None:
@@ -116,22 +131,29 @@ def open_vectors(typed: str | None) -> "Vectors | Matrix":
         return ptb_vectors(progress)
 
 
-def stage_input(default: str | None, maker: str) -> str:
+def stage_input(default: str | None, maker: str, output: str | None = None) -> str:
     """For a stage with no argument. Piped data never loses to a stale file."""
-    if _has_piped_data(default):
+    if has_piped_data(default):
         return STANDARD_STREAM
     if default is None:
         raise click.UsageError("give a CORPUS, or pipe one in")
+    # In mid-pipeline, an empty pipe means that the command before failed.
+    if output == STANDARD_STREAM and stat.S_ISFIFO(_stdin_mode()):
+        raise FileError(f"standard input is empty; to read {default} instead, name it")
     if not os.path.exists(default):
         raise FileError(f"there is no {default} here; name an input, or make it with: {maker}")
     return default
 
 
-def _has_piped_data(default: str | None) -> bool:
+def _stdin_mode() -> int:
     try:
-        mode = os.fstat(sys.stdin.fileno()).st_mode
+        return os.fstat(sys.stdin.fileno()).st_mode
     except OSError:
-        return False
+        return 0
+
+
+def has_piped_data(default: str | None = None) -> bool:
+    mode = _stdin_mode()
     if not (stat.S_ISREG(mode) or stat.S_ISFIFO(mode) or stat.S_ISSOCK(mode)):
         return False
     import threading

@@ -69,7 +69,7 @@ def cooccur(corpus: Sequence[str], **options: Any) -> None:
     Example:
       echo 'You say goodbye and I say hello.' | ptbvec cooccur - --window 1
     """
-    corpus = corpus or [stage_input(PTB_TRAIN, "ptbvec download")]
+    corpus = corpus or [stage_input(PTB_TRAIN, "ptbvec download", options["output"])]
     _run(ptbvec.cooccur, corpus, corpus, options)
 
 
@@ -87,7 +87,7 @@ def ppmi(counts: str | None, **options: Any) -> None:
     Example:
       ptbvec ppmi cooccur.npz --smoothing 0.75 -o ppmi.npz
     """
-    counts = stage_input(DEFAULT_FILES["cooccur"], "ptbvec cooccur") if counts is None else counts
+    counts = stage_input(DEFAULT_FILES["cooccur"], "ptbvec cooccur", options["output"]) if counts is None else counts
     _run(ptbvec.ppmi, counts, [counts], options)
 
 
@@ -105,7 +105,7 @@ def svd(weights: str | None, **options: Any) -> None:
     Example:
       ptbvec svd ppmi.npz --dim 50 -o vectors.npz
     """
-    weights = stage_input(DEFAULT_FILES["ppmi"], "ptbvec ppmi") if weights is None else weights
+    weights = stage_input(DEFAULT_FILES["ppmi"], "ptbvec ppmi", options["output"]) if weights is None else weights
     _run(ptbvec.svd, weights, [weights], options)
 
 

@@ -1,5 +1,6 @@
 """What `explain`, `stability` and `compare` have in common."""
 
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
@@ -24,8 +25,23 @@ def study_option(name: str, default: float | None = None) -> Decorator:
     return click.option(option.flag, metavar=option.metavar, help=option.help, **details)
 
 
+def is_a_path(word: str) -> bool:
+    """A plain word is not taken for one, even if a file has that name."""
+    return not word.isalpha() and not word.startswith("-") and os.path.exists(word)
+
+
+class CommandWithCorpus(click.Command):
+    """Lets `--corpus *.txt` take every file that the shell finds."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        spread: list[str] = []
+        for argument in args:
+            spread += ["--corpus", argument] if spread[-2:-1] == ["--corpus"] and is_a_path(argument) else [argument]
+        return super().parse_args(ctx, spread)
+
+
 def corpus_option(required: bool) -> Decorator:
-    help = "The file or folder that the vectors were made from. Repeat it for several."
+    help = "The files or folders that the vectors were made from."
     return click.option("--corpus", type=FILE, multiple=True, required=required, metavar="CORPUS", help=help)
 
 

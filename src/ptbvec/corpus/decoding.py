@@ -7,6 +7,7 @@ from itertools import chain
 import numpy as np
 
 from ptbvec.errors import CorpusError, OptionError
+from ptbvec.files import is_own_file
 
 
 def codec_name(encoding: str) -> str:
@@ -34,8 +35,12 @@ def utf8_blocks(blocks: Iterable[bytes], name: str, encoding: str, errors: str) 
 
 def plain_lines(text: bytes, name: str) -> bytes:
     if b"\0" in text:
+        if is_own_file(text):
+            raise CorpusError(f"{name} is ptbvec's own output, not a corpus; counts go to ppmi, and PPMI to svd")
+        if text.startswith(b"PAR1"):
+            raise CorpusError(f"{name} is a Parquet file; give --input-format parquet")
         raise CorpusError(
-            f"{name} is a binary file, not text: leave it out with --include, "
+            f"{name} is a binary file, not text: move it, leave it out with --include, "
             "or give --encoding utf-16 if that is what it is"
         )
     return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in text else text

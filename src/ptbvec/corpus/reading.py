@@ -117,8 +117,10 @@ def _read_source(source: Source, settings: Settings, temp_dir: PathName | None) 
 
         pieces = read_parquet(source, selection, temp_dir)
     elif input_format == "jsonl":
-        from ptbvec.corpus.tables.json_lines import read_json_lines
+        from ptbvec.corpus.tables.json_lines import array_as_lines, read_json_lines
 
+        if plain_name(source.name).endswith(".json"):
+            blocks = array_as_lines(blocks, source.name)
         pieces = read_json_lines(blocks, source.name, selection)
     else:
         from ptbvec.corpus.tables.delimited import read_delimited
@@ -135,7 +137,7 @@ def _token_list_batches(lists: Iterator[Any]) -> Iterator[Batch]:
         for sequence in lists:
             if isinstance(sequence, str | bytes) or not isinstance(sequence, Iterable):
                 raise CorpusError(f"item {done + len(offsets)} of the corpus is not a list of tokens; split it first")
-            tokens += sequence
+            tokens.extend(sequence)
             offsets.append(len(tokens))
             if len(tokens) + len(offsets) > batches.BATCH_BYTES // 6:
                 break

@@ -38,6 +38,8 @@ def list_files(paths: Iterable[PathName], include: Globs) -> list[str]:
             files += found
         elif path == STANDARD_STREAM or os.path.exists(path):
             files.append(path)
+        elif "\n" in path or (" " in path and not os.path.splitext(path)[1][1:] and os.sep not in path):
+            raise CorpusError(f"no file or folder is named {path[:60]!r}; pipe text in, or from Python split it first")
         else:
             raise CorpusError(f"can't read {path}: no such file or folder")
     return files
@@ -52,7 +54,7 @@ def _walk(folder: str, relative: str, include: Globs, above: frozenset[str]) -> 
     except OSError as error:
         raise CorpusError(f"can't read {folder}: {error.strerror}") from error
     for entry in entries:
-        if _is_hidden(entry.name):
+        if _is_hidden(entry.name) or entry.name.endswith(".npz"):  # such as the result of `build .`
             continue
         if entry.is_dir():
             yield from _walk(entry.path, f"{relative}{entry.name}/", include, above | {real})

@@ -8,7 +8,7 @@ from ptbvec.corpus.decoding import codec_name
 from ptbvec.corpus.sources import open_sources
 from ptbvec.errors import CorpusError, FileError
 from ptbvec.execution.executor import Executor
-from ptbvec.files import check_output
+from ptbvec.files import check_npz_output
 from ptbvec.interchange.arrays import first_not_finite, foreign_vectors
 from ptbvec.interchange.formats import DECODING, FROM, THREADS
 from ptbvec.interchange.layouts import Contents, read_contents
@@ -40,7 +40,7 @@ def import_vectors(
     executor = Executor(options | {"progress": progress})
     decoding = codec_name(encoding or "utf-8"), encoding_errors or "strict"
     if output is not None:
-        check_output(output, [path])
+        check_npz_output(output, [path])
     try:
         sources = open_sources(str(path), None, None)
         name, blocks, _ = next(sources)

@@ -20,11 +20,13 @@ _BLOCK_BYTES = 1 << 20
 _LONGEST_LINE = 1 << 24
 _LARGEST_DIM = 1 << 20
 _SAMPLE_BYTES = 4096
+_FEWEST_NUMBERED_COLUMNS = 8  # a shorter run could be a vector
 _SIZES = re.compile(rb"\s*(\d{1,20})[ \t]+(\d{1,20})[ \t\r]*(\n|\Z)")
 _CONTROL = re.compile(rb"[\0-\x08\x0e-\x1f]")
 _OTHER_FILES = {
     b"\xba\x16\x4f\x2f": "a fastText model; import the .vec file that goes with it",
     b"\x80": "a pickle; if gensim saved it, load it there and call save_word2vec_format",
+    b"PAR1\x15": "a Parquet file; read it in Python, and give its words and numbers to ptbvec.from_arrays",
     b"PK\3\4": "an archive; if ptbvec wrote it, give it to -v as it is",
 }
 
@@ -69,6 +71,8 @@ def _is_binary(body: bytes, wanted: str | None) -> bool:
 
 def _read_text(pieces: Iterator[bytes], name: str, wanted: str | None, executor: Executor) -> Contents:
     opening, promised, start = next(pieces, b""), None, 0
+    if _is_numbered_header(_first_line(opening)):
+        opening = opening.replace(_first_line(opening), b"", 1)
     sizes = _SIZES.match(opening)
     # GloVe with one dimension can open with two whole numbers too.
     if sizes and not (wanted == "glove" and _count_numbers(_first_line(opening[sizes.end() :])) < 2):
@@ -91,6 +95,13 @@ def _read_text(pieces: Iterator[bytes], name: str, wanted: str | None, executor:
 
 def _first_line(text: bytes) -> bytes:
     return text.lstrip().partition(b"\n")[0]
+
+
+def _is_numbered_header(line: bytes) -> bool:
+    """`word 0 1 2 …`, as pandas writes it."""
+    numbers = line.split()[1:]
+    runs = ([b"%d" % (first + place) for place in range(len(numbers))] for first in (0, 1))
+    return len(numbers) >= _FEWEST_NUMBERED_COLUMNS and numbers in runs
 
 
 def _count_numbers(line: bytes) -> int:

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from ptbvec.errors import FileError
+from ptbvec.files import FAILURE_MARK
 from ptbvec.options import PathName
 from ptbvec.results.header import KINDS, read_header
 from ptbvec.results.space import Space
@@ -40,6 +41,8 @@ def _load(
             raise _mismatch("this", f"a {source.kind} result", kinds)
         return source
     file = NpzReader(source, temp_dir)
+    if file.opening == FAILURE_MARK:
+        raise FileError(f"{file.name} holds no result, since the command that wrote it failed")
     if "meta" not in file:
         raise _mismatch(file.name, _describe(file.opening), kinds)
     header = read_header(file)

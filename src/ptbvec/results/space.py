@@ -1,5 +1,6 @@
 """Look-ups that any result answers: neighbours, sums, analogies and similarity, all by one search."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -13,11 +14,12 @@ from ptbvec.options import Settings
 from ptbvec.recipes import NEIGHBOURS
 from ptbvec.results.header import Header
 from ptbvec.search import CosineIndex, Hits, rounded, unit
-from ptbvec.spelling import readings
+from ptbvec.spelling import PHRASE_JOINER, normalise, readings
 
 Neighbours = list[tuple[str, float]]
-# A word as the search takes it: its row, or a vector guessed from its spelling.
+# A word as the search takes it: its row, or a vector, such as one guessed from its spelling.
 Term = int | np.ndarray
+_SPLIT_AT_A_MARK = re.compile(r"[^\W\d][-./&:]\w")
 
 
 class Limits(NamedTuple):
@@ -78,10 +80,21 @@ class Space(ABC):
 
     def find(self, word: str) -> int | None:
         """The word's row: as typed, else as the corpus's tokenizer would spell it, else lower-cased."""
+        if not isinstance(word, str):
+            raise OptionError(f"a word is one string, not {type(word).__name__}")
         for spelling in readings(word, self.settings):
             if (row := self.vocabulary.row(spelling)) is not None:
                 return row
-        return None
+        if word.isascii() and word.isalnum():
+            return None
+        joined = self._unspaced_phrases.get("".join(normalise(word).split()))
+        return None if joined is None else self.vocabulary.row(joined)
+
+    @cached_property
+    def _unspaced_phrases(self) -> dict[str, str]:
+        """Leads from `well-known`, as it is typed, to `well_-_known`."""
+        phrases = self.header.word_lists.get("phrases", ())
+        return {normalise(phrase).replace(" ", ""): phrase.replace(" ", PHRASE_JOINER) for phrase in phrases}
 
     def row(self, word: str) -> int:
         """As `find`, but an unknown word is an error."""
@@ -93,9 +106,17 @@ class Space(ABC):
     def unknown(self, word: str, suggest: bool = True) -> WordError:
         close = self.vocabulary.close_to(word) if suggest else []
         hint = f"; close spellings: {', '.join(close)}" if close else ""
+        if self.settings.get("tokenizer") == "words" and _SPLIT_AT_A_MARK.search(word):
+            hint += "; punctuation parts words, unless they are listed in --phrases"
+        elif self.meta.get("words_dropped") and self.settings["min_count"] > 1:
+            hint += f"; words seen under {self.settings['min_count']} times were left out"
         return WordError(f"{word[:100]!r} is not in the vocabulary{hint}")
 
-    def term(self, word: str, guess: bool = False, suggest: bool = True) -> Term:
+    def term(self, word: str | np.ndarray, guess: bool = False, suggest: bool = True) -> Term:
+        if isinstance(word, np.ndarray):
+            if word.shape != self.matrix.shape[1:] or word.dtype.kind not in "fiu" or not np.isfinite(word).all():
+                raise OptionError(f"a vector here is {self.matrix.shape[1]} finite numbers")
+            return word
         row = self.find(word)
         if row is not None and self.index.norms[row] > 0:
             return row
@@ -117,7 +138,7 @@ class Space(ABC):
 
     def neighbours(
         self,
-        word: str,
+        word: str | np.ndarray,
         n: int = NEIGHBOURS,
         *,
         plus: Sequence[str] = (),
@@ -126,7 +147,7 @@ class Space(ABC):
         min_cosine: float | None = None,
         guess: bool = False,
     ) -> Neighbours:
-        """The words nearest to `word`, or to its sum with `plus` and `minus`. The inputs are left out."""
+        """The words nearest to a word or vector, or to its sum with `plus` and `minus`. Those words are left out."""
         plus, minus = ([words] if isinstance(words, str) else words for words in (plus, minus))
         terms = [self.term(each, guess) for each in (word, *plus, *minus)]
         signs = [1] * (1 + len(plus)) + [-1] * len(minus)
@@ -145,6 +166,7 @@ class Space(ABC):
         min_cosine: float | None = None,
     ) -> Iterator[tuple[str, Neighbours]]:
         """Each of `words` with its neighbours, far faster than one by one. By default, every word."""
+        words = [words] if isinstance(words, str) else words
         words = self.vocabulary.words_at(self.answerable_rows()) if words is None else list(words)
         sums = [[self.term(word)] for word in words]
         return zip(words, self._listed(sums, [1], Limits(n, min_count, min_cosine)), strict=True)

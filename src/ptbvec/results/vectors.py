@@ -48,6 +48,9 @@ class Vectors(Space):
     def _spelling(self) -> "Spelling | None":
         return self._get_spelling() if self._get_spelling else None
 
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_spelling": self._spelling, "_get_spelling": None}
+
     def without_spelling(self) -> "Vectors":
         """The vectors as `--subwords off` would have made them."""
         if self._spelling is None:

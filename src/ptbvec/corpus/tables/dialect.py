@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
 from ptbvec.corpus.tables.columns import Selection, matches
@@ -27,6 +27,10 @@ class Dialect(NamedTuple):
 class _Row(NamedTuple):
     cells: list[str]
     last_line: int
+
+    @property
+    def first_line(self) -> int:
+        return self.last_line - sum(cell.count("\n") for cell in self.cells)
 
     @property
     def filled(self) -> int:
@@ -70,12 +74,26 @@ def _named_header(readings: dict[str, list[_Row]], selection: Selection) -> tupl
     """The first row that names the text's column, with nothing above it but titles."""
     for number in range(_HEADER_WITHIN):
         for separator, rows in readings.items():
-            if number < len(rows) and matches(selection.wanted()[0], rows[number].cells):
-                # A row as full as this one, above it, is the real header: this `text` is data.
-                fullest = max((row.filled for row in rows[:number]), default=0)
-                if selection.column or fullest < max(rows[number].filled, 2):
-                    return separator, rows[number]
+            is_named = number < len(rows) and matches(selection.wanted()[0], rows[number].cells)
+            if is_named and not _is_data(rows, number, was_asked_for=bool(selection.column)):
+                return separator, rows[number]
     return None
+
+
+def _is_data(rows: list[_Row], number: int, was_asked_for: bool) -> bool:
+    """Whether this row only happens to hold the column's name, below the real header."""
+    row = rows[number]
+    # pandas leaves the first cell of a header empty.
+    as_full = [above for above in rows[:number] if above.filled + (not above.cells[0].strip()) >= max(row.filled, 2)]
+    if was_asked_for:
+        return any(len(above.cells) == len(row.cells) for above in as_full) and not _is_set_apart(rows, number)
+    return bool(as_full) or (len(row.cells) == 1 and number > 1 and not _is_set_apart(rows, number))
+
+
+def _is_set_apart(rows: list[_Row], number: int) -> bool:
+    """An empty row comes before it, and none after it."""
+    gaps = [below.first_line > above.last_line + 1 for above, below in pairwise(rows[number - 1 : number + 2])]
+    return gaps == [True, False]
 
 
 def _apparent_header(readings: dict[str, list[_Row]], name: str) -> tuple[str, _Row]:
@@ -85,6 +103,6 @@ def _apparent_header(readings: dict[str, list[_Row]], name: str) -> tuple[str, _
         if full and (share > 0.5 or full[0] is rows[0]) and len(rows[0].cells) in (1, 2, width):
             return separator, full[0]
     separator, rows = next(iter(readings.items()))
-    if len(rows) > 2 and rows[1].last_line - rows[0].last_line > 1 == rows[2].last_line - rows[1].last_line:
+    if _is_set_apart(rows, 1):
         raise CorpusError(f"{name}: can't tell whether line 1 is a title or the header; give --column")
     return separator, rows[0]

@@ -3,19 +3,20 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.json
 
 from ptbvec.corpus import batches
-from ptbvec.corpus.decoding import count_lines, decoded, whole_lines
+from ptbvec.corpus.decoding import count_lines, decoded, peek, whole_lines
 from ptbvec.corpus.tables.columns import USUAL_COLUMN, Selection
 from ptbvec.errors import CorpusError
 
 _SAMPLE_BYTES = 1 << 16
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")  # what is left of an emoji in text cut to a length
+_LIST_ON_EACH_LINE = re.compile(rb"\s*\[.*\][ \t]*\n\s*\[")
 _TOKENS = pa.list_(pa.string())
 _AS_TYPED = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False)
 
@@ -32,6 +33,30 @@ def read_json_lines(blocks: Iterator[bytes], name: str, selection: Selection) ->
             for columns in [quickly] if quickly else _any_values(_records(text, name, line), keys, name):
                 yield keys[0], columns
         line += count_lines(text)
+
+
+def array_as_lines(blocks: Iterator[bytes], name: str) -> Iterator[bytes]:
+    """A .json file that is one array becomes its items, a line each. Any other file passes as it is."""
+    head, rest = peek(blocks, _SAMPLE_BYTES)
+    if not head.lstrip().startswith(b"[") or _LIST_ON_EACH_LINE.match(head):
+        yield from chain([head], rest)
+        return
+    text = decoded(b"".join([head, *rest]), name)
+    try:
+        items = _AS_TYPED.decode(text)
+    except (ValueError, RecursionError) as error:
+        if getattr(error, "msg", "") != "Extra data":
+            raise _not_json(name, getattr(error, "lineno", 1), error) from None
+        yield text.encode()
+        return
+    is_tokens = all(isinstance(item, str) and " " not in item for item in items)
+    for item in [items] if is_tokens else items:
+        yield json.dumps(item).encode() + b"\n"
+
+
+def _not_json(name: str, line: int, error: Exception) -> CorpusError:
+    cause = getattr(error, "msg", "too deep")
+    return CorpusError(f"{name}, line {line}: not JSON ({cause}); put one record on each line")
 
 
 def _all_strings(text: bytes, keys: list[str], text_type: Any) -> list[Any] | None:
@@ -58,8 +83,7 @@ def _records(text: bytes, name: str, first_line: int) -> list[dict[str, Any]]:
             try:
                 record = _AS_TYPED.decode(line)
             except (ValueError, RecursionError) as error:
-                cause = getattr(error, "msg", "too deep")
-                raise CorpusError(f"{name}, line {number}: not JSON ({cause}); put one record on each line") from None
+                raise _not_json(name, number, error) from None
             if isinstance(record, list) and record and isinstance(record[0], dict):
                 raise CorpusError(f"{name}, line {number}: a JSON array of records; put one record on each line")
             records.append(record if isinstance(record, dict) else {USUAL_COLUMN: record})

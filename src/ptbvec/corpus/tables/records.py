@@ -17,6 +17,8 @@ from ptbvec.options import Settings
 from ptbvec.rows import offsets_of, ranges_by_cost
 
 _BYTES_A_TOKEN = 6
+_SAMPLE_TOKENS = 1000
+_MOST_SPACES_IN_A_NAME = 7
 
 
 class _Records(NamedTuple):
@@ -35,6 +37,11 @@ def record_batches(
     for records in _grouped(list(chosen), name) if selection.group_by else chosen:
         style = Style.settled(input_format, settings, records.column)
         if _is_lists(records.cells):
+            if settings["tokenizer"] != "none" and _are_sentences(records.cells.flatten()):
+                raise CorpusError(
+                    f"{name}: a list is read as tokens, but those in {records.column!r} hold sentences; "
+                    "join each list into one text, or give --tokenizer none if they are tokens"
+                )
             sizes = pc.list_value_length(records.cells).to_numpy() * _BYTES_A_TOKEN
         else:
             sizes = pc.binary_length(records.cells).to_numpy()
@@ -44,6 +51,10 @@ def record_batches(
 
 def _is_lists(cells: Any) -> bool:
     return hasattr(cells.type, "value_field")
+
+
+def _are_sentences(tokens: Any) -> bool:
+    return (pc.mean(pc.count_substring(tokens[:_SAMPLE_TOKENS], " ")).as_py() or 0) > _MOST_SPACES_IN_A_NAME
 
 
 def _chosen(
