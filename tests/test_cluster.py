@@ -36,6 +36,10 @@ def corpus(monkeypatch):
     return "texts"
 
 
+def tasks_so_far(cluster):
+    return cluster.scheduler.n_tasks
+
+
 def same_bytes(first, second):
     return Path(first).read_bytes() == Path(second).read_bytes()
 
@@ -43,9 +47,13 @@ def same_bytes(first, second):
 def test_stages_on_a_cluster_give_the_same_files(cli, cluster, corpus):
     for place, flags in (("here", []), ("there", ["--scheduler", cluster.scheduler_address])):
         counting = ["--window", 4, "--weighting", "harmonic", "--min-count", 2, "--phrases", "-"]
+        tasks = [tasks_so_far(cluster)]
         cli("cooccur", corpus, *counting, "-o", f"{place}.counts", *flags, stdin="t1w0 t1w1")
+        tasks.append(tasks_so_far(cluster))
         cli("ppmi", "-o", f"{place}.ppmi", *flags, stdin=Path(f"{place}.counts").read_bytes())
+        tasks.append(tasks_so_far(cluster))
         cli("svd", f"{place}.ppmi", "--dim", 8, "--solver", "lanczos", "-o", f"{place}.vectors", *flags)
+        assert (np.diff([*tasks, tasks_so_far(cluster)]) > 0).tolist() == [bool(flags)] * 3
     assert same_bytes("here.counts", "there.counts") and same_bytes("here.ppmi", "there.ppmi")
     here, there = (naive.cosines(ptbvec.load(f"{place}.vectors").matrix) for place in ("here", "there"))
     assert np.abs(here - there).max() < 1e-4
@@ -62,10 +70,19 @@ def test_a_worker_killed_in_mid_run(cluster, corpus, moment):
             os.kill(victims.pop(), signal.SIGKILL)
 
     ptbvec.cooccur(corpus, window=5, output="here")
+    before = tasks_so_far(cluster)
     ptbvec.cooccur(corpus, window=5, output="there", scheduler=cluster.scheduler_address, progress=kill)
-    assert not victims and same_bytes("here", "there")
+    assert not victims and tasks_so_far(cluster) > before and same_bytes("here", "there")
 
 
 def test_a_workers_error_reaches_the_user(cli, cluster):
     Path("a.txt").write_bytes(b"a\n\xff")
     cli("cooccur", "a.txt", "--scheduler", cluster.scheduler_address).is_refusal("a.txt, line 2", "--encoding")
+
+
+def test_calls_share_one_connection(cluster):
+    connections = []
+    for _ in range(3):
+        ptbvec.cooccur([["a", "b"]], scheduler=cluster.scheduler_address)
+        connections.append(len(cluster.scheduler.clients))
+    assert len(set(connections)) == 1

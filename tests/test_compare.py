@@ -4,10 +4,8 @@ from pathlib import Path
 import naive
 import numpy as np
 import pytest
-from scipy.stats import false_discovery_control
 
 import ptbvec
-from ptbvec.analysis.significance import q_values
 
 # Of mixed frequency, each paired with a word of another topic.
 PLANTED = [f"t{topic}w{number}" for topic, number in enumerate([0, 1, 3, 0, 6, 2, 12, 4, 20, 9] * 2)]
@@ -84,11 +82,6 @@ def test_a_word_that_only_became_rarer_has_not_changed(vectors, corpora):
     assert len(fading & set(comparison.ranked())) <= 1
 
 
-def test_q_values_are_benjamini_and_hochberg():
-    p = np.random.default_rng(0).random(200).round(2) ** 3
-    assert q_values(p) == pytest.approx(false_discovery_control(p))
-
-
 def test_nothing_moves_between_a_file_and_itself(vectors):
     comparison = ptbvec.compare(vectors["old"], vectors["old"])
     assert comparison.distances.max() < 1e-5
@@ -137,3 +130,11 @@ def test_refusals(files, cli):
         ptbvec.compare("old.npz", ptbvec.from_arrays(["a", "b"], np.eye(2)))
     with pytest.raises(ptbvec.OptionError, match="a pair"):
         ptbvec.compare("old.npz", "new.npz", corpora="old.txt")
+
+
+def test_documents_of_very_different_lengths_are_shuffled_as_blocks():
+    spans = naive.topic_spans(0, spans=3000, topics=5, words_a_topic=20)
+    corpora = [[np.concatenate(spans[start : start + 150]) for start in range(0, 1500, 150)], spans[1500:]]
+    sides = [ptbvec.build(corpus, dim=8, subwords="off") for corpus in corpora]
+    test = ptbvec.compare(*sides, corpora=corpora, shuffles=10).test
+    assert test.unit.startswith("blocks") and max(test.units) < 2 * min(test.units)

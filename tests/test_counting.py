@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import tracemalloc
 from pathlib import Path
 
@@ -27,14 +29,12 @@ def shrink_everything(monkeypatch, random):
     monkeypatch.setattr(windows, "_FEWEST_PAIRS_FOR_DENSE", int(random.choice([1, 100])))
     monkeypatch.setattr(windows, "_FEWEST_ROWS_AT_ONCE", int(random.choice([1, 2**40])))
     if random.random() < 0.5:
-        spill_everything(monkeypatch)
+        set_budget(monkeypatch, keeping=0)
 
 
-def spill_everything(monkeypatch):
+def set_budget(monkeypatch, **shares):
     original = memory.Budget.__init__
-    monkeypatch.setattr(
-        memory.Budget, "__init__", lambda self, size: original(self, size) or setattr(self, "keeping", 0)
-    )
+    monkeypatch.setattr(memory.Budget, "__init__", lambda self, size: original(self, size) or vars(self).update(shares))
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -164,3 +164,58 @@ def test_merge_refuses_what_would_not_add_up(cli):
     cli("merge", "a", "c", "-o", "sum").is_refusal("c lost words", "--min-count 1")
     cli("merge", "a", "d", "-o", "sum").is_refusal("--stopwords")
     cli("merge", "a", "a", "-o", "a").is_refusal("also an input")
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_many_short_spans_among_a_few_long_ones(seed, monkeypatch):
+    random = np.random.default_rng(seed)
+    lengths = random.choice([0, 1, 2, 3, 4, 9, 10, 33, 90], 150, p=[0.1, 0.2, 0.2, 0.2, 0.1, 0.1, 0.05, 0.03, 0.02])
+    spans = [[f"w{word}" for word in random.zipf(1.5, length) % 40] for length in lengths]
+    options = {"window": int(random.choice([7, 20, 80])), "weighting": "linear", "min_count": 1 + seed % 3}
+    shrink_everything(monkeypatch, random)
+    counts = count_text(naive.as_text(spans), boundary="line", **options)
+    assert naive.cells(counts) == naive.counts(spans, **options)
+
+
+def peak_megabytes(work):
+    tracemalloc.start()
+    try:
+        work()
+        return tracemalloc.get_traced_memory()[1] >> 20
+    finally:
+        tracemalloc.stop()
+
+
+def test_one_large_basket_does_not_widen_all_the_others():
+    baskets = "a b c\n" * 50_000 + "a " * 1000
+    assert peak_megabytes(lambda: count_text(baskets, window=1000, boundary="line")) < 40
+
+
+def test_counting_stays_within_its_budget(monkeypatch):
+    words = np.char.add("w", np.arange(2000).astype(str))
+    Path("a.txt").write_text(" ".join(np.random.default_rng(0).choice(words, 2_000_000).tolist()))
+    monkeypatch.setattr(batches, "BATCH_BYTES", 100_000)
+    monkeypatch.setattr(segments, "BLOCK_CELLS", 50_000)
+    free = peak_megabytes(lambda: ptbvec.cooccur("a.txt", output="free.npz", threads=1))
+    set_budget(monkeypatch, keeping=1 << 20, working=4 << 20)
+    limited = peak_megabytes(lambda: ptbvec.cooccur("a.txt", output="limited.npz", threads=1))
+    assert limited < 16 < free
+    assert Path("free.npz").read_bytes() == Path("limited.npz").read_bytes()
+
+
+def test_merging_more_files_than_may_usually_be_open():
+    count_text("a b", output="a.npz")
+    command = f"ulimit -Sn 64; {sys.executable} -m ptbvec merge {' a.npz' * 100} -o all.npz"
+    subprocess.run(command, shell=True, check=True, capture_output=True)
+    assert ptbvec.load("all.npz").counts.tolist() == [100, 100]
+    assert ptbvec.merge("a.npz").counts.tolist() == [1, 1]
+
+
+@pytest.mark.parametrize("options", [{"vocab": []}, {"stopwords": [1]}, {"where": "a=1"}, {"encoding": "undefined"}])
+def test_options_that_could_not_take_effect_are_refused(options):
+    with pytest.raises(ptbvec.OptionError):
+        ptbvec.cooccur([["a", "b"]], **options)
+
+
+def test_a_phrase_may_hold_a_word_with_an_underscore():
+    assert ptbvec.cooccur([["a_b", "c", "d"]], phrases=["a_b c"]).words == ["a_b_c", "d"]

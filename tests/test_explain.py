@@ -136,3 +136,12 @@ def test_the_corpus_may_be_a_shell_pattern(cli, navy):
     assert whole.rows and cli("explain", "--corpus", "texts/a.txt", "texts/b.txt", "terror", "puritan") == whole
     sides = ["vectors.npz", "vectors.npz", "--corpora", "texts/a.txt", "texts/b.txt", "texts/b.txt"]
     cli("compare", *sides).is_refusal("one file or folder for each side", status=2)
+
+
+def test_counts_that_merge_pruned_are_not_made_again_from_the_corpus(navy):
+    merged = ptbvec.merge([ptbvec.cooccur("texts", boundary="line")], min_count=2)
+    vectors = ptbvec.svd(ptbvec.ppmi(merged), dim=5)
+    with pytest.raises(ptbvec.FileError, match="add --counts"):
+        ptbvec.explain(vectors, "ironclad", corpus="texts")
+    (found,) = ptbvec.explain(vectors, "ironclad", corpus="texts", counts=merged, n=1).contexts
+    assert (found.context, found.counts, len(found.sources)) == ("sailed", (2.0,), 2)

@@ -177,9 +177,11 @@ def test_what_python_users_pass(royal):
 
 
 def test_vectors_with_spelling_can_be_pickled():
-    built = ptbvec.build(naive.topic_spans(0), subwords="on", output="vectors.npz")
+    letters = str.maketrans("0123456789", "abcdefghij")
+    spans = [[word.translate(letters) for word in span] for span in naive.topic_spans(0)]
+    built = ptbvec.build(spans, subwords="on", output="vectors.npz")
     for vectors in (built, ptbvec.load("vectors.npz")):
-        assert np.array_equal(pickle.loads(pickle.dumps(vectors)).guess("t1w11"), built.guess("t1w11"))
+        assert np.array_equal(pickle.loads(pickle.dumps(vectors)).guess("tbwbx"), built.guess("tbwbx"))
 
 
 def test_words_with_punctuation_and_words_that_were_dropped():
@@ -188,3 +190,8 @@ def test_words_with_punctuation_and_words_that_were_dropped():
     assert [counts.words[counts.row(word)] for word in ("Well-known", "U.S.")] == ["well_-_known", "u_._s_."]
     assert "--phrases" in str(counts.unknown("far-off"))
     assert "under 2 times" in str(counts.unknown("once"))
+
+
+def test_a_sum_that_leaves_only_rounding_noise_has_no_neighbours():
+    vectors = vectors_of("abc", np.random.default_rng(0).standard_normal((3, 50)))
+    assert vectors.neighbours("a", plus=["b"], minus=["a", "b"]) == []

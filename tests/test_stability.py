@@ -100,7 +100,7 @@ def test_progress_counts_resamples():
 
 def test_refusals(folder, cli):
     cli("stability", "target", "--corpus", "texts/00.txt").is_refusal("not the corpus")
-    cli("stability", "target", "--corpus", "texts", "--resamples", 1).is_refusal("at least 2", status=2)
+    cli("stability", "target", "--corpus", "texts", "--resamples", 1).is_refusal("from 2 to", status=2)
     cli("stability", "target", "--corpus", "texts", "--block-size", 5000).is_refusal("lower --block-size")
     ptbvec.build([naive.TOY.split()], output="toy.npz")
     with pytest.raises(ptbvec.CorpusError, match="use more text"):

@@ -13,6 +13,8 @@ from pyarrow import parquet
 from test_text import lines
 
 from ptbvec.corpus import batches
+from ptbvec.corpus.tables.columns import Selection
+from ptbvec.corpus.tables.json_lines import read_json_lines
 
 TOKENS = ["007", "na", 'he said " hi , you "', "2024 - 01 - 02"]
 CELLS = ["007", "NA", 'He said "hi, you"', "2024-01-02"]
@@ -228,3 +230,27 @@ def test_parquet_under_another_name(cli):
     Path("a.pq").write_bytes(FORMS["clean.parquet"])
     cli("tokenize", "a.pq").is_refusal("--input-format parquet")
     cli("import", "a.pq").is_refusal("a Parquet file")
+
+
+def test_word_lists_match_the_tokens_of_lists():
+    baskets = json_lines([{"text": ["A1", "B2", "c3", "Oat Milk"]}])
+    assert lines(baskets, "a.jsonl", stopwords=["A1", "Oat Milk"]) == ["B2 c3"]
+    assert lines(baskets, "a.jsonl", vocab=["A1", "c3"]) == ["A1 c3"]
+    assert lines(baskets, "a.jsonl", phrases=["A1 B2"]) == ["A1_B2 c3 Oat Milk"]
+
+
+def test_long_numbers_and_quoted_ones_compare_exactly():
+    table = "text,id,v\na,1234567890123456788,1.1\nb,1234567890123456789,1.10\nc,1234567890123456790,\nd,,2\n"
+    kept = {"id>=1234567890123456790": "c", "id>1234567890123456788": "bc", "v='1.10'": "b", "v=1.10": "ab"}
+    assert {test: "".join(lines(table, "a.csv", where=test)) for test in kept} == kept
+
+
+def test_nulls_do_not_break_a_table_into_pieces():
+    text = json_lines([{"text": [1, 2]}, {"text": None}] * 50).encode()
+    assert len(list(read_json_lines(iter([text]), "a.jsonl", Selection(None, None, [])))) == 1
+
+
+@pytest.mark.parametrize("separator", ["§", '"'])
+def test_a_separator_that_cannot_be_used(cli, separator):
+    Path("a.csv").write_text(f"sep={separator}\n" + f"id{separator}text\n1{separator}a\n")
+    cli("tokenize", "a.csv", "--column", "text").is_refusal("a.csv", "sep=")

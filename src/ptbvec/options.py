@@ -166,7 +166,7 @@ def checked(given: Mapping[str, Any], *groups: Sequence[Option]) -> Settings:
     return {
         name: checked_value(known[name], value)
         for name, value in given.items()
-        if not (value is None or value is False or (isinstance(value, tuple | list) and not value))
+        if not (value is None or value is False or (name != "vocab" and isinstance(value, tuple | list) and not value))
     }
 
 

@@ -77,7 +77,7 @@ def merge(
     from ptbvec.counting.merging import merge_counts
 
     given, executor = _begin(options, known.FREQUENCY_LIMITS)
-    sources = list(counts)
+    sources = [counts] if isinstance(counts, str | os.PathLike | Matrix) else list(counts)
     if not sources:
         raise OptionError("there are no counts to merge")
     _protect(output, sources)

@@ -40,6 +40,9 @@ class Rows(NamedTuple):
         sums[filled] = np.add.reduceat(self.values if values is None else values, starts, dtype=np.float64)
         return sums
 
+    def times(self, vectors: np.ndarray) -> np.ndarray:
+        return self.as_scipy(len(vectors)) @ vectors
+
     def as_scipy(self, width: int) -> Any:
         from scipy.sparse import csr_array
 

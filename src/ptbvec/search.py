@@ -68,10 +68,10 @@ class CosineIndex:
             rows = start + members * len(maxima) + groups[found]
             shortlist.append(Hits(asked[found], rows, candidates[members, found]))
             if start + height >= len(usable) or sum(len(hits.rows) for hits in shortlist) > _SHORTLIST:
-                hits = _joined(shortlist)
+                hits = joined(shortlist)
                 hits = hits.at(hits.cosines >= floor[hits.queries])
                 hits = hits.at((left_out[hits.queries] != hits.rows[:, None]).all(axis=1))
-                settled, shortlist = [_best(_joined([*settled, self._exact(hits, queries)]), n)], []
+                settled, shortlist = [_best(joined([*settled, self._exact(hits, queries)]), n)], []
         return settled[0]
 
     def _scores(self, tile: slice, queries: np.ndarray, usable: np.ndarray) -> np.ndarray:
@@ -106,7 +106,7 @@ def rounded(cosines: np.ndarray) -> np.ndarray:
     return np.round(cosines, DECIMALS) + 0.0  # adding zero turns -0.0 into 0.0
 
 
-def _joined(parts: list[Hits]) -> Hits:
+def joined(parts: list[Hits]) -> Hits:
     return Hits(*map(np.concatenate, zip(*parts, strict=True)))
 
 

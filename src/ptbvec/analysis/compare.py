@@ -7,7 +7,6 @@ import numpy as np
 
 from ptbvec.analysis.change import FEWEST_WORDS, Trend, align, evidence, usage
 from ptbvec.analysis.options import CHANGED_WORDS, FALSE_DISCOVERY_RATE, SEED, SHUFFLES, LocalOptions, check
-from ptbvec.analysis.significance import q_values
 from ptbvec.errors import FileError, OptionError, WordError
 from ptbvec.options import PathName
 from ptbvec.recipes import NEIGHBOURS
@@ -69,6 +68,8 @@ class Comparison:
         **resources: Unpack[LocalOptions],
     ) -> None:
         """Fills in `p` and `q`, by shuffling the units of the old corpus and the new between them."""
+        from scipy.stats import false_discovery_control
+
         from ptbvec.analysis.rereading import executors
         from ptbvec.analysis.shuffling import shuffle_test
 
@@ -79,7 +80,7 @@ class Comparison:
         self.test = test = shuffle_test((self.old, self.new), corpora, *plan, *executors(resources))
         self.p = np.array([test.p_values.get(word, np.nan) for word in self.words])
         is_tested = ~np.isnan(self.p)
-        self.q[is_tested] = q_values(self.p[is_tested])
+        self.q[is_tested] = false_discovery_control(self.p[is_tested])
 
     def ranked(self, fdr: float = FALSE_DISCOVERY_RATE) -> list[str]:
         """The words by falling score. After a test, only those that pass it at this false discovery rate."""

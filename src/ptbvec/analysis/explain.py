@@ -58,17 +58,19 @@ def explain(
 ) -> Explanation:
     """The `n` contexts that do most to make `a` like `b`, or the strongest of `a`. Only a `corpus` gives sources."""
     check(n=n, lines=lines)
-    if (corpus is None) == (counts is None):
-        raise OptionError("give either --corpus or --counts")
+    if corpus is None and counts is None:
+        raise OptionError("give --corpus or --counts")
     vectors = as_vectors(vectors)
+    if counts is None and vectors.meta.get("pruned_by_merge"):
+        raise FileError("merge dropped words after counting, so the corpus gives other counts; add --counts FILE")
     rows = [vectors.row(word) for word in (a, b) if word is not None]
     executor, _ = executors(resources)
     tokenized = None if corpus is None else read_again(corpus, vectors, executor, keep_text=lines > 0)
-    if tokenized:
-        matrix = counts_around(tokenized, rows, executor)
-    else:
-        assert counts is not None
+    if counts is not None:
         matrix = _matching(as_matrix(counts, "cooccur", temp_dir=executor.temp_dir), vectors)
+    else:
+        assert tokenized is not None
+        matrix = counts_around(tokenized, rows, executor)
     words = vectors.vocabulary.words_at(np.array(rows))
     weighed = weigh(matrix, recorded(vectors, known.PPMI), executor)
     seen, ppmi = (np.array([each[word] for word in words], np.float64) for each in (matrix, weighed))
@@ -93,7 +95,7 @@ def explain(
 def _matching(counts: Matrix, vectors: Vectors) -> Matrix:
     if not vectors.meta.get("recipe"):
         raise FileError("these vectors were imported, so there is no record of their counts")
-    if counts.meta.get("digest") != vectors.meta.get("digest"):
+    if any(counts.meta.get(fact) != vectors.meta.get(fact) for fact in ("digest", "pruned_by_merge")):
         raise FileError("these counts are of another corpus than the vectors; give that one's, or use --corpus")
     names = (option.name for option in known.COOCCUR)
     if differing := [known.flag(name) for name in names if counts.settings.get(name) != vectors.settings.get(name)]:

@@ -15,8 +15,8 @@ FALSE_DISCOVERY_RATE = 0.05
 SEED = 0
 
 
-def _whole(name: str, least: int, help: str) -> Option:
-    return Option(name, int, help, "N", bounds=(least, math.inf))
+def _whole(name: str, least: int, help: str, most: float = math.inf) -> Option:
+    return Option(name, int, help, "N", bounds=(least, most))
 
 
 OPTIONS = {
@@ -24,11 +24,11 @@ OPTIONS = {
     for option in (
         _whole("n", 1, "How many to list."),
         _whole("lines", 0, "How many source lines for each word and context."),
-        _whole("resamples", 2, "How many times to rebuild."),
-        _whole("shuffles", 10, "How many shuffled splits to test against."),
+        _whole("resamples", 2, "How many times to rebuild.", 10_000),
+        _whole("shuffles", 10, "How many shuffled splits to test against.", 10_000),
         _whole("neighbours", 1, "How many neighbours on each side."),
         _whole("min_count", 1, "Leave out words that are rarer on either side."),
-        _whole("block_size", 1, "Take blocks of lines of about this many tokens as the unit, not documents."),
+        _whole("block_size", 1, "Take blocks of lines of about this many tokens as the unit, not documents.", 10**12),
         _whole("seed", 0, "The random seed."),
         Option("fdr", float, "List only the words that pass the test at this false discovery rate.", "X", (), (0, 1)),
     )

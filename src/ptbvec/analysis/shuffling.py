@@ -27,7 +27,8 @@ from ptbvec.results.vectors import Vectors
 from ptbvec.rows import Rows
 
 # A difference in any of these would pass for a change in the words.
-_MUST_AGREE = ("tokenizer", "keep_case", "lemma", "window", "weighting", *(option.name for option in known.PPMI))
+_COUNTING = ("tokenizer", "keep_case", "lemma", "boundary", "window", "weighting")
+_MUST_AGREE = (*_COUNTING, *(option.name for option in known.PPMI))
 
 
 class ShuffleTest(NamedTuple):
@@ -121,11 +122,7 @@ def _projected(
     own_basis = basis[present]
     jobs = [(block.rows, own_basis) for block in ppmi_like(model, side, executor).blocks]
     vectors, counts = np.zeros_like(basis), np.zeros(len(basis), np.int64)
-    vectors[present] = np.concatenate(list(executor.map(_times, jobs)))
+    vectors[present] = np.concatenate(list(executor.map(Rows.times, jobs)))
     assert side.header.vocabulary.counts is not None
     counts[present] = side.header.vocabulary.counts
     return vectors, counts
-
-
-def _times(rows: Rows, basis: np.ndarray) -> np.ndarray:
-    return rows.as_scipy(len(basis)) @ basis

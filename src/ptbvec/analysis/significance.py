@@ -1,4 +1,4 @@
-"""P-values from a few shuffles, and the false discovery rate.
+"""P-values from a few shuffles.
 
 Against its own shuffles alone, a word could never get a p-value under 1 / (shuffles + 1), which no
 correction for thousands of words would let through. So each distance is standardised, first by
@@ -52,11 +52,3 @@ def _against_other_shuffles(scores: np.ndarray, is_seen: np.ndarray) -> np.ndarr
     variances = (squares + _PRIOR_SHUFFLES * typical) / (freedom + _PRIOR_SHUFFLES)
     # A word with no other shuffle has only the trend to go by, and its scores have variance 1.
     return (scores - means) / np.sqrt(np.where(others > 0, variances * (1 + 1 / np.maximum(others, 1)), 1))
-
-
-def q_values(p: np.ndarray) -> np.ndarray:
-    """Benjamini and Hochberg's: the lowest false discovery rate at which each would be reported."""
-    order = np.argsort(-p, kind="stable")
-    q = np.empty(len(p))
-    q[order] = np.minimum.accumulate(p[order] * len(p) / np.arange(len(p), 0, -1))
-    return q

@@ -19,7 +19,7 @@ from ptbvec.options import PathName
 from ptbvec.results.loading import as_vectors
 from ptbvec.results.space import Limits
 from ptbvec.results.vectors import Vectors
-from ptbvec.search import Hits, rounded
+from ptbvec.search import Hits, joined, rounded
 
 _INTERVAL = (0.05, 0.95)
 
@@ -94,4 +94,4 @@ def _nearest(vectors: Vectors, rows: np.ndarray, n: int) -> Hits:
     batches = vectors.search(rows[:, None].tolist(), [1], Limits(n))
     parts = [hits._replace(queries=hits.queries + batch.start) for batch, hits in batches]
     nothing = Hits(np.zeros(0, int), np.zeros(0, int), np.zeros(0))
-    return Hits(*map(np.concatenate, zip(nothing, *parts, strict=True)))
+    return joined([nothing, *parts])

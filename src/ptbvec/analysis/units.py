@@ -15,6 +15,7 @@ from ptbvec.execution.lazy import Deferred
 
 FEWEST_UNITS = 10
 _USUAL_BLOCKS = 200
+_MOST_UNEVEN = 5
 
 
 class Units(NamedTuple):
@@ -41,15 +42,19 @@ class _Layout(NamedTuple):
 
 
 def divide(spools: Sequence[Spool], block_size: int | None) -> list[Units]:
-    """Each spool in units of one kind: documents, unless a spool has too few or a block size is given."""
+    """Each spool in units of one kind: documents, unless they are too few or too unlike, or a size is given."""
     layouts = [_layout(spool) for spool in spools]
-    if block_size is None and min(len(layout.document_ends) for layout in layouts) >= FEWEST_UNITS:
+    has_documents = min(len(layout.document_ends) for layout in layouts) >= FEWEST_UNITS
+    lengths = [int(layout.chunk_ends[-1]) // len(layout.document_ends) for layout in layouts]
+    # A shuffle keeps each side's number of units, which keeps its size only if they are of like length.
+    if block_size is None and has_documents and max(lengths) <= _MOST_UNEVEN * min(lengths):
         return [Units(layout.document_ends, layout.chunk_ends, None) for layout in layouts]
     shortest = min(layouts, key=lambda layout: layout.chunk_ends[-1])
     tokens = int(shortest.chunk_ends[-1])
     # A block is no shorter than a typical line, unless the text is all but one line.
     line = tokens // len(shortest.line_ends) if len(shortest.line_ends) >= FEWEST_UNITS else FEWEST_UNITS
-    size = block_size or max(tokens // _USUAL_BLOCKS, line)
+    document = min(max(lengths), tokens // (2 * FEWEST_UNITS)) if has_documents else 0
+    size = block_size or max(tokens // _USUAL_BLOCKS, line, document)
     divided = [Units(_block_ends(layout.line_ends, size), layout.chunk_ends, size) for layout in layouts]
     if (fewest := min(len(units.ends) for units in divided)) < FEWEST_UNITS:
         remedy = "lower --block-size" if block_size else "use more text"

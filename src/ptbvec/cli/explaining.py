@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 @click.argument("a")
 @click.argument("b", required=False)
 @corpus_option(required=False)
-@click.option("--counts", type=FILE, metavar="FILE", help="The corpus's counts instead: contexts, but no lines.")
+@click.option("--counts", type=FILE, metavar="FILE", help="The corpus's counts, which give contexts but no lines.")
 @count_option("How many contexts.", CONTEXTS)
 @study_option("lines", SOURCE_LINES)
 @vectors_option
@@ -47,8 +47,8 @@ def explain(
       ptbvec explain terror turreted --corpus speeches/
       ptbvec explain toyota --counts cooccur.npz
     """
-    if bool(corpus) == bool(options["counts"]):
-        raise click.UsageError("give either --corpus or --counts")
+    if not (corpus or options["counts"]):
+        raise click.UsageError("give --corpus or --counts")
     if options["lines"] and not corpus:
         refuse_typed("lines", because="needs --corpus, as counts hold no text")
     space = open_dense_vectors(vectors, [*corpus, options["counts"]])

@@ -3,6 +3,7 @@
 import sys
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import click
@@ -121,6 +122,11 @@ def merge(counts: Sequence[str], **options: Any) -> None:
     Example:
       ptbvec merge 2025.npz 2026.npz --min-count 5 -o cooccur.npz
     """
+    with suppress(ImportError, ValueError, OSError):  # each file stays open, and the usual limit is 1,024
+        import resource
+
+        most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
     _run(ptbvec.merge, counts, counts, options)
 
 

@@ -10,6 +10,7 @@ from ptbvec.corpus.layout import Wrap
 from ptbvec.options import Settings
 
 BATCH_BYTES = 4 << 20
+BYTES_A_TOKEN = 6  # what a token in a list counts for
 
 
 class Style(NamedTuple):

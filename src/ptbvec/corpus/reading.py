@@ -11,18 +11,16 @@ import pyarrow as pa
 
 from ptbvec.corpus import batches
 from ptbvec.corpus.batches import Batch, ShortDocument, Style, packed
-from ptbvec.corpus.compression import decompressor_for
-from ptbvec.corpus.decoding import is_verbatim, utf8_blocks
-from ptbvec.corpus.layout import HEAD_BYTES
+from ptbvec.corpus.decoding import utf8_blocks
 from ptbvec.corpus.sources import Globs, Source, list_files, open_sources, plain_name
-from ptbvec.corpus.text import ByteRange, Cutter, byte_ranges, style_of, text_batches
+from ptbvec.corpus.text import text_batches
 from ptbvec.errors import CorpusError, OptionError
 from ptbvec.options import PathName, Settings, flag
 
 Corpus = PathName | Iterable[PathName] | Iterable[Sequence[str]]
 _BY_EXTENSION = {"pos": "tagged", "prd": "parsed", "mrg": "parsed", "json": "jsonl", "ndjson": "jsonl", "tab": "tsv"}
 _TABLES = ("jsonl", "csv", "tsv", "parquet")
-_BATCHES_A_PORTION = 4
+_FOR_TABLES = ("column", "group_by", "where")
 
 
 class Files(list[str]):
@@ -41,60 +39,20 @@ def files_or_lists(corpus: Corpus, include: Globs) -> Files | Iterator[Any]:
 
 def read_batches(corpus: Files | Iterator[Any], settings: Settings, temp_dir: PathName | None) -> Iterator[Batch]:
     if not isinstance(corpus, Files):
+        for option in filter(settings.get, _FOR_TABLES):
+            raise OptionError(f"{flag(option)} needs a table, and this corpus is lists of tokens")
         return _token_list_batches(corpus)
     sources = (source for path in corpus for source in open_sources(path, settings["include"], temp_dir))
     return packed(item for source in sources for item in _read_source(source, settings, temp_dir))
 
 
-def portions(files: Files, settings: Settings) -> Iterator[Batch | ByteRange | Files]:
-    """The corpus as work for a cluster. Only a pipe is read here, since no worker could."""
-    size = _BATCHES_A_PORTION * batches.BATCH_BYTES
-    waiting: list[str] = []
-    waiting_bytes = 0
-    for path in files:
-        is_file = os.path.isfile(path) and not path.startswith(("/dev/", "/proc/"))
-        cutter = _cutter_for(path, settings) if is_file and os.path.getsize(path) > size else None
-        if waiting and (cutter or not is_file or waiting_bytes > size):
-            yield Files(waiting)
-            waiting, waiting_bytes = [], 0
-        if cutter:
-            yield from byte_ranges(cutter, os.path.abspath(path), size)
-        elif is_file:
-            waiting.append(os.path.abspath(path))
-            waiting_bytes += os.path.getsize(path)
-        else:
-            yield from read_batches(Files([path]), settings, None)
-    if waiting:
-        yield Files(waiting)
-
-
-def portion_batches(portion: Batch | ByteRange | Files, settings: Settings) -> Iterable[Batch]:
-    if isinstance(portion, Files):
-        return read_batches(portion, settings, None)
-    return [portion.read() if isinstance(portion, ByteRange) else portion]
-
-
-def _cutter_for(path: str, settings: Settings) -> Cutter | None:
-    """None unless the file's bytes are its text, so that reading can start anywhere."""
-    input_format = _format_of(path, settings)
-    with open(path, "rb") as file:
-        head = file.read(2 * HEAD_BYTES)
-    is_packed = decompressor_for(head) or path.lower().endswith(".zip")
-    if is_packed or input_format not in (None, "text", "ptb") or settings["strip"]:
-        return None
-    if not is_verbatim(settings["encoding"], settings["encoding_errors"]):
-        return None
-    head = b"".join(utf8_blocks([head], path, "utf-8", "strict"))
-    return Cutter.for_document(style_of(input_format, head, settings), path, head)
-
-
-def _format_of(name: str, settings: Settings) -> str | None:
+def format_of(name: str, settings: Settings) -> str | None:
     """None where only the first line can tell `ptb` from `text`."""
     plain = plain_name(name)
     extension = plain.rpartition(".")[2] if "." in plain else ""
     by_name = "ptb" if fnmatchcase(plain, "ptb.*.txt") else _BY_EXTENSION.get(extension)
     input_format = settings["input_format"] or (extension if extension in _TABLES else by_name)
-    for option in () if input_format in _TABLES else ("column", "group_by", "where"):
+    for option in () if input_format in _TABLES else _FOR_TABLES:
         if settings[option]:
             raise OptionError(
                 f"{flag(option)} needs a table, and {name} is read as text; "
@@ -104,7 +62,7 @@ def _format_of(name: str, settings: Settings) -> str | None:
 
 
 def _read_source(source: Source, settings: Settings, temp_dir: PathName | None) -> Iterator[Batch | ShortDocument]:
-    input_format = _format_of(source.name, settings)
+    input_format = format_of(source.name, settings)
     blocks = utf8_blocks(source.blocks, source.name, settings["encoding"], settings["encoding_errors"])
     if input_format not in _TABLES:
         return text_batches(blocks, source.name, input_format, settings)
@@ -139,7 +97,7 @@ def _token_list_batches(lists: Iterator[Any]) -> Iterator[Batch]:
                 raise CorpusError(f"item {done + len(offsets)} of the corpus is not a list of tokens; split it first")
             tokens.extend(sequence)
             offsets.append(len(tokens))
-            if len(tokens) + len(offsets) > batches.BATCH_BYTES // 6:
+            if len(tokens) + len(offsets) > batches.BATCH_BYTES // batches.BYTES_A_TOKEN:
                 break
         if len(offsets) == 1:
             return

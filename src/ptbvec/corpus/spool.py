@@ -10,7 +10,8 @@ import pyarrow.compute as pc
 
 from ptbvec.corpus.batches import Batch, Style
 from ptbvec.corpus.chunks import Chunk, Tally, tokenize_batch
-from ptbvec.corpus.reading import Corpus, Files, files_or_lists, portion_batches, portions, read_batches
+from ptbvec.corpus.portions import portion_batches, portions
+from ptbvec.corpus.reading import Corpus, Files, files_or_lists, read_batches
 from ptbvec.corpus.text import ByteRange
 from ptbvec.errors import CorpusError
 from ptbvec.execution.executor import Executor

@@ -49,8 +49,10 @@ def merge_counts(shards: Sequence[Matrix], names: Sequence[str], given: Settings
         Block(*extent, Deferred(_gathered, units_per_count, size, *extent, *own_parts))
         for extent, own_parts in zip(ranges, parts, strict=True)
     ]
-    facts = {name: sum(shard.meta[name] for shard in shards) for name in TOKEN_FACTS}
+    facts: dict[str, Any] = {name: sum(shard.meta[name] for shard in shards) for name in TOKEN_FACTS}
     facts |= {"settings": settings, "digest": pruned.digest, "words_dropped": pruned.words_dropped}
+    if pruned.words_dropped:
+        facts["pruned_by_merge"] = True
     return Matrix(Header(pruned.vocabulary, shards[0].meta | facts, shards[0].header.word_lists), blocks)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from ptbvec.corpus.chunks import Chunk
 from ptbvec.corpus.spool import Spool
 from ptbvec.counting.summing import summed
+from ptbvec.counting.tiers import Tier, choose_tiers
 from ptbvec.counting.weights import Weights
 from ptbvec.counting.windows import Segment, count_rows, index_segment
 from ptbvec.execution.executor import Executor
@@ -30,23 +31,22 @@ def count_spool(
     sources = [(entry.chunk, Deferred(np.take, rows, entry.word_ids)) for entry in spool.entries]
     if executor.is_cluster:  # a worker should get one chunk's rows, not the whole vocabulary's
         sources = [(chunk, executor.keep_here(own_rows.get())) for chunk, own_rows in sources]
-    longest = max(executor.map(_longest_span, [(chunk,) for chunk, _ in sources]))
-    weights = weights.within(longest - 1)
-    plans = list(_plan_segments(sources, size, weights.reach, executor))
-    cells = np.minimum(counts * np.count_nonzero(weights.units), size * len(plans))
+    tiers = choose_tiers([chunk for chunk, _ in sources], weights, executor)
+    plans = [(tier, plan) for tier in tiers for plan in _plan_segments(sources, size, tier, executor)]
+    cells = np.minimum(counts * np.count_nonzero(tiers[-1].weights.units), size * len(plans))
     ranges = ranges_by_cost(cells, BLOCK_CELLS * (_LARGER_BLOCKS_ON_A_CLUSTER if executor.is_cluster else 1))
     threads = 1 if executor.is_cluster else executor.threads
 
-    def counted(plan: list[Lazy[np.ndarray] | np.ndarray], number: int) -> list[Lazy[Rows]]:
-        segment = executor.share(index_segment, size, weights.reach, threads, *plan)
-        jobs = [(segment, weights.units, *extent) for extent in ranges]
+    def counted(tier: Tier, plan: list[Lazy[np.ndarray] | np.ndarray], number: int) -> list[Lazy[Rows]]:
+        segment = executor.share(index_segment, size, tier.weights.reach, threads, *plan)
+        jobs = [(segment, tier.weights.units, *extent) for extent in ranges]
         if len(plans) == 1:  # nothing to add, so rows can go straight to whoever wants them
             return [Deferred(count_rows, *job) for job in jobs]
         if executor.is_cluster:  # submitted without waiting, so that segments run side by side
             return [executor.share(count_rows, *job) for job in jobs]
         return [run for run, _ in executor.keep(_run, jobs, f"counting part {number} of {len(plans)}")]
 
-    runs = [counted(plan, number) for number, plan in enumerate(plans, 1)]
+    runs = [counted(*plan, number) for number, plan in enumerate(plans, 1)]
     totals = (Deferred(summed, weights.units_per_count, size, *parts) for parts in zip(*runs, strict=True))
     return [Block(*extent, total) for extent, total in zip(ranges, totals, strict=True)]
 
@@ -55,23 +55,17 @@ def _run(segment: Segment, units: np.ndarray, start: int, stop: int) -> tuple[Ro
     return count_rows(segment, units, start, stop), None
 
 
-def _longest_span(chunk: Chunk) -> int:
-    """A span that runs on into the next chunk may have any length."""
-    runs_on = len(chunk.ids) > (chunk.stops[-1] if len(chunk.stops) else 0)
-    return 2**31 if runs_on else int(np.diff(chunk.stops, prepend=0).max(initial=0))
-
-
 def _plan_segments(
-    sources: list[tuple[Lazy[Chunk], Lazy[np.ndarray]]], size: int, reach: int, executor: Executor
+    sources: list[tuple[Lazy[Chunk], Lazy[np.ndarray]]], size: int, tier: Tier, executor: Executor
 ) -> Iterator[list[Lazy[np.ndarray] | np.ndarray]]:
     """The parts of each segment. It opens with the last 2 * reach ids of the one before."""
-    most = min(LONGEST_SEGMENT, executor.budget.working // _BYTES_A_TOKEN)
+    reach, most = tier.weights.reach, min(LONGEST_SEGMENT, executor.budget.working // _BYTES_A_TOKEN)
     if executor.is_cluster:
         most = min(most, LONGEST_SEGMENT_ON_A_WORKER)
     gaps = np.full(2 * reach, size, np.uint32)
     parts: list[Lazy[np.ndarray] | np.ndarray] = [gaps]
     tail, length = gaps, 0
-    jobs = [(*source, size, reach, most) for source in sources]
+    jobs = [(*source, size, tier, most) for source in sources]
     for laid, (laid_length, laid_tail) in executor.keep_each(_laid_out, jobs):
         if length + laid_length > most:
             yield parts
@@ -82,14 +76,16 @@ def _plan_segments(
 
 
 def _laid_out(
-    chunk: Chunk, rows: np.ndarray, size: int, reach: int, most: int
+    chunk: Chunk, rows: np.ndarray, size: int, tier: Tier, most: int
 ) -> list[tuple[np.ndarray, tuple[int, np.ndarray]]]:
-    """The chunk's kept tokens as rows, with gaps at its stops, in parts that each fit a segment."""
-    ids = rows.take(chunk.ids)
+    """The tier's kept tokens as rows, with gaps at their stops, in parts that each fit a segment."""
+    ids, reach = rows.take(chunk.ids), tier.weights.reach
+    tier.drop_other_spans(ids, chunk)
     dropped = np.flatnonzero(ids < 0)
     stops = np.unique(chunk.stops - np.searchsorted(dropped, chunk.stops))
-    is_token = np.ones(len(ids) - len(dropped) + len(stops) * reach, bool)
-    is_token[((stops + np.arange(len(stops)) * reach)[:, None] + np.arange(reach)).ravel()] = False
+    runs = np.full(2 * len(stops) + 1, reach)
+    runs[::2] = np.diff(stops, prepend=0, append=len(ids) - len(dropped))
+    is_token = np.repeat(np.arange(len(runs)) % 2 == 0, runs)
     laid = np.full(len(is_token), size, np.uint32)
     laid[is_token] = np.delete(ids, dropped)
     parts = [laid[start : start + most] for start in range(0, len(laid), most)]

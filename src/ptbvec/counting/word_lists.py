@@ -17,7 +17,9 @@ _PARTED_WORDS = re.compile(r"[^\W\d][,;]\w")
 
 
 def read_entries(option: str, given: WordList) -> list[str]:
-    lines = read_text(given).split("\n") if isinstance(given, str | os.PathLike) else given
+    lines = read_text(given).split("\n") if isinstance(given, str | os.PathLike) else list(given)
+    if not all(isinstance(line, str) for line in lines):
+        raise OptionError(f"{flag(option)} takes a path, or a list of strings")
     entries = [entry for line in lines if (entry := line.replace("\n", " ").strip(" \t\r"))]
     if not entries and option == "vocab":
         raise OptionError(f"{flag(option)} lists no words")
@@ -45,7 +47,7 @@ def _is_several_words(entry: str, settings: Settings) -> bool:
 def as_phrases(entries: list[str], settings: Settings) -> list[str]:
     """Each entry's tokens with spaces between. `united_states` may stand for `united states`."""
     tokenizer = settings["tokenizer"] if settings["tokenizer"] in ("words", "ja") else "whitespace"
-    text = "\n".join([*entries, ""]).replace(PHRASE_JOINER, " ").encode()
+    text = "".join(f"{entry if ' ' in entry else entry.replace(PHRASE_JOINER, ' ')}\n" for entry in entries).encode()
     batch = Batch(Style("text", tokenizer, "line"), text, np.zeros(0, int), ["--phrases"], np.ones(1, int))
     chunk, tally = tokenize_batch(batch, settings, keep_text=False)
     tokens = np.array(tally.words.to_pylist(), object)[chunk.ids]

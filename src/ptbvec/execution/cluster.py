@@ -18,6 +18,8 @@ with needs_extra("dask", "--scheduler"):
 
 T = TypeVar("T")
 _PATIENCE_SECONDS = 20
+# A result's blocks stay on the workers, so a client outlives its call. All calls to a scheduler share one.
+_clients: dict[str, Any] = {}
 
 
 class _Remote(Lazy[T]):
@@ -41,10 +43,7 @@ class Cluster(Executor):
     def __init__(self, options: Settings) -> None:
         super().__init__(options)
         address = options["scheduler"]
-        try:
-            self._client = distributed.Client(address, timeout=_PATIENCE_SECONDS, set_as_default=False)
-        except (OSError, ValueError) as error:
-            raise ResourceError(f"no scheduler answers at {address}; start one with: dask scheduler") from error
+        self._client = _client_for(address)
         try:
             self._client.wait_for_workers(1, timeout=_PATIENCE_SECONDS)
         except TimeoutError:
@@ -82,6 +81,15 @@ class Cluster(Executor):
         if isinstance(argument, Deferred):
             return self._submit(argument.function, argument.arguments)
         return _Sealed(argument.get() if isinstance(argument, Lazy) else argument)
+
+
+def _client_for(address: str) -> Any:
+    if address not in _clients or _clients[address].status != "running":
+        try:
+            _clients[address] = distributed.Client(address, timeout=_PATIENCE_SECONDS, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise ResourceError(f"no scheduler answers at {address}; start one with: dask scheduler") from error
+    return _clients[address]
 
 
 def _unsealed_call(*parts: Any) -> Any:

@@ -49,7 +49,7 @@ class Operator:
         """`out` may be `vectors` itself."""
         shared = self.executor.share(np.ascontiguousarray, vectors if out is None else vectors.copy())
         product = np.empty(vectors.shape, vectors.dtype) if out is None else out
-        parts = self.executor.map(_product, [(block.rows, shared) for block in self._blocks])
+        parts = self.executor.map(Rows.times, [(block.rows, shared) for block in self._blocks])
         for block, part in zip(self._blocks, parts, strict=True):
             product[block.start : block.stop] = part
         return product
@@ -96,10 +96,6 @@ def _only(block: Rows, rows: np.ndarray, places: np.ndarray) -> Rows:
 
 def _squared_norms(block: Rows) -> np.ndarray:
     return block.sums(np.square(block.values))
-
-
-def _product(block: Rows, vectors: np.ndarray) -> np.ndarray:
-    return block.as_scipy(len(vectors)) @ vectors
 
 
 def _transposed_product(block: Rows, vectors: np.ndarray, size: int) -> np.ndarray:

@@ -19,6 +19,7 @@ from ptbvec.spelling import PHRASE_JOINER, normalise, readings
 Neighbours = list[tuple[str, float]]
 # A word as the search takes it: its row, or a vector, such as one guessed from its spelling.
 Term = int | np.ndarray
+_ROUNDING_NOISE = 1e-20
 _SPLIT_AT_A_MARK = re.compile(r"[^\W\d][-./&:]\w")
 
 
@@ -197,7 +198,8 @@ class Space(ABC):
         size = self.index.batch_size(n)
         for start in range(0, len(sums), size):
             directions, rows = self._directions(sums[start : start + size])
-            queries = unit(np.einsum("qtd,t->qd", directions, np.array(signs, float)))
+            totals = np.einsum("qtd,t->qd", directions, np.array(signs, float))
+            queries = unit(totals * (np.vecdot(totals, totals) > _ROUNDING_NOISE)[:, None])
             hits = self.index.nearest(queries, n, rows, allowed)
             if limits.min_cosine is not None:
                 hits = hits.at(hits.cosines >= limits.min_cosine)

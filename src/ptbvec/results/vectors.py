@@ -11,7 +11,7 @@ from ptbvec.files import open_output
 from ptbvec.options import PathName
 from ptbvec.results.header import Header
 from ptbvec.results.space import Space
-from ptbvec.spelling import normalise
+from ptbvec.spelling import PHRASE_JOINER, normalise
 from ptbvec.store.reader import NpzReader
 
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ class Vectors(Space):
             raise OptionError("these vectors hold no spelling to --guess from; make them with --subwords on")
         if self.settings.get("tokenizer") in ("words", "ja"):
             word = normalise(word, self.settings["keep_case"])
-        vector = self._spelling.table.vector("_".join(word.split()))
+        vector = self._spelling.table.vector(PHRASE_JOINER.join(word.split()))
         if not vector.any():
             raise WordError(f"{word[:100]!r} shares no spelling with the vocabulary, so it can't be guessed")
         return vector

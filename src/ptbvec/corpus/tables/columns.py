@@ -1,7 +1,7 @@
 """Which of a table's columns the options mean."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ptbvec.corpus.tables.conditions import Condition
 from ptbvec.errors import CorpusError, listed
@@ -47,6 +47,10 @@ def matches(column: str, header: Sequence[str]) -> list[int]:
     """The exact name is best; failing that, letter case and spacing don't matter."""
     exact = [position for position, title in enumerate(header) if title == column]
     return exact or [position for position, title in enumerate(header) if _loose(title) == _loose(column)]
+
+
+def holds_lists(cells: Any) -> bool:
+    return hasattr(cells.type, "value_field")
 
 
 def _loose(title: str) -> str:

@@ -1,6 +1,7 @@
 """`--where` tests, such as `year>=1946` or `party=Whig`."""
 
 import re
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 import pyarrow as pa
@@ -30,6 +31,7 @@ class Condition(NamedTuple):
     column: str
     comparison: str
     value: str
+    is_quoted: bool
 
     @classmethod
     def parse(cls, test: str) -> "Condition":
@@ -45,7 +47,7 @@ class Condition(NamedTuple):
             raise OptionError(
                 f"--where can't order by {value!r}; write a number as 1234.5, a date as 1946-01-21, or text in quotes"
             )
-        return cls(_unquoted(match[1]), _COMPARISONS[match[2]], _spaced_date(value))
+        return cls(_unquoted(match[1]), _COMPARISONS[match[2]], _spaced_date(value), typed != value)
 
     def passed(self, cells: Any, name: str) -> Any:
         cells = pc.utf8_trim_whitespace(cells.fill_null(""))
@@ -58,15 +60,23 @@ class Condition(NamedTuple):
         cells, value = pc.if_else(missing, None, cells), self.value
         if re.match(_NUMBER, value):
             self._require(cells, _NUMBER, "a number", name)
-            return pc.call_function(self.comparison, [cells.cast(pa.float64()), float(value)]).fill_null(False)
+            return self._in_order(cells).fill_null(False)
         if re.match(_DATE, value):
             self._require(cells, _DATE, "a date in the form 1946-01-21", name)
         return pc.call_function(self.comparison, [cells, pa.scalar(value)]).fill_null(False)
 
+    def _in_order(self, cells: Any) -> Any:
+        """Long IDs and nanosecond times can differ and be the same float, so ties are settled exactly."""
+        numbers, value = cells.cast(pa.float64()), float(self.value)
+        tied = pc.unique(cells.filter(pc.equal(numbers, value)))
+        signs = pa.array([int(Decimal(cell).compare(Decimal(self.value))) for cell in tied.to_pylist()], pa.int8())
+        exactly = pc.call_function(self.comparison, [signs, 0]).take(pc.index_in(cells, tied))
+        return pc.coalesce(exactly, pc.call_function(self.comparison, [numbers, value]))
+
     def _equal(self, cells: Any) -> Any:
         if self.value.lower() in ("true", "false"):
             return pc.equal(pc.ascii_lower(cells), self.value.lower())
-        if not re.match(_QUANTITY, self.value):
+        if self.is_quoted or not re.match(_QUANTITY, self.value):
             return pc.equal(cells, self.value)
         numbers = pc.if_else(pc.match_substring_regex(cells, _QUANTITY), cells, None).cast(pa.float64())
         return pc.equal(numbers, float(self.value)).fill_null(False)

@@ -11,7 +11,7 @@ from ptbvec.corpus.tables.columns import Selection, matches
 from ptbvec.errors import CorpusError
 
 _SEPARATORS = {"csv": ",;\t|", "tsv": "\t,;|"}
-_EXCEL_HINT = re.compile(r'"?sep=(.)"?\n')
+_EXCEL_HINT = re.compile(r'"?sep=([\t !#-~])"?\n')
 _SAMPLE_ROWS = 200
 _HEADER_WITHIN = 20
 

@@ -3,7 +3,8 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain, groupby
+from itertools import accumulate, chain, groupby, islice
+from operator import itemgetter
 from typing import Any
 
 import pyarrow as pa
@@ -92,8 +93,11 @@ def _records(text: bytes, name: str, first_line: int) -> list[dict[str, Any]]:
 
 def _any_values(records: list[dict[str, Any]], keys: list[str], name: str) -> Iterator[list[Any]]:
     """Columns for each run of records whose text is of one kind, a list or not."""
-    for is_list, run in groupby(records, lambda record: isinstance(record.get(keys[0]), list)):
-        cells = list(zip(*([record.get(key) for key in keys] for record in run), strict=True))
+    texts = (record.get(keys[0]) for record in records)
+    # A null is of either kind, and stays in the run before it.
+    kinds = accumulate(texts, lambda kind, text: kind if text is None else isinstance(text, list), initial=False)
+    for is_list, run in groupby(zip(islice(kinds, 1, None), records, strict=True), itemgetter(0)):
+        cells = list(zip(*([record.get(key) for key in keys] for _, record in run), strict=True))
         columns = []
         for key, values in zip(keys, cells, strict=True):
             try:

@@ -8,7 +8,7 @@ from pyarrow import parquet
 
 from ptbvec.corpus import batches
 from ptbvec.corpus.sources import Source
-from ptbvec.corpus.tables.columns import Selection
+from ptbvec.corpus.tables.columns import Selection, holds_lists
 from ptbvec.errors import CorpusError
 from ptbvec.files import temporary_file
 from ptbvec.options import PathName
@@ -44,8 +44,7 @@ def _batch_rows(metadata: Any) -> int:
 
 
 def _as_strings(cells: Any, key: str, name: str) -> Any:
-    is_list = hasattr(cells.type, "value_field")
     try:
-        return cells.cast(pa.list_(pa.string()) if is_list else pa.string())
+        return cells.cast(pa.list_(pa.string()) if holds_lists(cells) else pa.string())
     except pa.ArrowException:
         raise CorpusError(f"{name}: column {key!r} holds {cells.type}, not text or lists of tokens") from None

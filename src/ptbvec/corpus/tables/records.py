@@ -10,13 +10,12 @@ import pyarrow.compute as pc
 from ptbvec.corpus import batches
 from ptbvec.corpus.batches import Batch, Style
 from ptbvec.corpus.boilerplate import stripped
-from ptbvec.corpus.tables.columns import Selection
+from ptbvec.corpus.tables.columns import Selection, holds_lists
 from ptbvec.corpus.tokenizers import one_each
 from ptbvec.errors import CorpusError
 from ptbvec.options import Settings
 from ptbvec.rows import offsets_of, ranges_by_cost
 
-_BYTES_A_TOKEN = 6
 _SAMPLE_TOKENS = 1000
 _MOST_SPACES_IN_A_NAME = 7
 
@@ -35,22 +34,19 @@ def record_batches(
     selection = Selection.of(settings)
     chosen = _chosen(pieces, selection, name, settings)
     for records in _grouped(list(chosen), name) if selection.group_by else chosen:
-        style = Style.settled(input_format, settings, records.column)
-        if _is_lists(records.cells):
+        is_tokens = holds_lists(records.cells)
+        style = Style.settled(input_format, settings | ({"tokenizer": "none"} if is_tokens else {}), records.column)
+        if is_tokens:
             if settings["tokenizer"] != "none" and _are_sentences(records.cells.flatten()):
                 raise CorpusError(
                     f"{name}: a list is read as tokens, but those in {records.column!r} hold sentences; "
                     "join each list into one text, or give --tokenizer none if they are tokens"
                 )
-            sizes = pc.list_value_length(records.cells).to_numpy() * _BYTES_A_TOKEN
+            sizes = pc.list_value_length(records.cells).to_numpy() * batches.BYTES_A_TOKEN
         else:
             sizes = pc.binary_length(records.cells).to_numpy()
         for start, stop in ranges_by_cost(sizes + 1, 2 * batches.BATCH_BYTES):
             yield Batch(style, *_content(records.cells[start:stop]), [name], records.numbers[start:stop])
-
-
-def _is_lists(cells: Any) -> bool:
-    return hasattr(cells.type, "value_field")
 
 
 def _are_sentences(tokens: Any) -> bool:
@@ -62,7 +58,7 @@ def _chosen(
 ) -> Iterator[_Records]:
     seen = 0
     for column, (cells, *others) in pieces:
-        if any(map(_is_lists, others)):
+        if any(map(holds_lists, others)):
             raise CorpusError(f"{name}: --where and --group-by can't use a column of lists")
         wanted = cells.is_valid()
         for condition, tested in zip(selection.conditions, others, strict=False):
@@ -70,7 +66,7 @@ def _chosen(
         numbers = seen + 1 + np.flatnonzero(wanted.to_numpy(zero_copy_only=False))
         seen += len(cells)
         cells = cells if len(numbers) == len(cells) else cells.filter(wanted)
-        if not _is_lists(cells):
+        if not holds_lists(cells):
             if settings["strip"]:
                 texts = (b"".join(stripped([cell.encode()], settings["strip"])) for cell in cells.to_pylist())
                 cells = pa.array(texts, pa.string())
@@ -86,7 +82,7 @@ def _grouped(pieces: list[_Records], name: str) -> Iterator[_Records]:
         return
     if len({piece.cells.type for piece in pieces}) > 1:
         raise CorpusError(f"{name}: --group-by needs {pieces[0].column!r} to be all text or all lists")
-    is_lists = _is_lists(pieces[0].cells)
+    is_lists = holds_lists(pieces[0].cells)
     wide = pa.large_list(pa.large_string()) if is_lists else pa.large_string()
     cells = pa.concat_arrays([piece.cells.cast(wide) for piece in pieces])
     keys = pa.concat_arrays([piece.keys.cast(pa.large_string()) for piece in pieces])
@@ -106,7 +102,7 @@ def _grouped(pieces: list[_Records], name: str) -> Iterator[_Records]:
 
 
 def _content(cells: Any) -> tuple[Any, np.ndarray]:
-    if _is_lists(cells):
+    if holds_lists(cells):
         # The copy keeps a slice from dragging its whole column into a temporary file.
         return pa.concat_arrays([cells]).cast(pa.list_(pa.string())), np.arange(1, len(cells) + 1)
     cells = cells.cast(pa.large_string())
