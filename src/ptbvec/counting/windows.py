@@ -16,6 +16,7 @@ from ptbvec.rows import Rows, ranges_by_cost, stack
 _PAIRS_AT_ONCE = 1 << 17  # stays in the processor's cache
 _FEWEST_PAIRS_FOR_DENSE = 1 << 12
 _FEWEST_ROWS_AT_ONCE = 128
+_FEWEST_OFFSETS_FOR_WHOLE_WINDOWS = 8
 
 
 class Segment(NamedTuple):
@@ -73,8 +74,14 @@ def count_rows(segment: Segment, units: np.ndarray, start: int, stop: int) -> Ro
 
 
 def _contexts(segment: Segment, offsets: np.ndarray, first: int, last: int) -> np.ndarray:
-    """The ids around these positions, a line for each offset. The first line brings the others into cache."""
-    return segment.ids.take(segment.positions[first:last].astype(np.intp) + offsets[:, None])
+    """The ids around these positions, a line for each offset."""
+    ids, positions = segment.ids, segment.positions[first:last].astype(np.intp)
+    if len(offsets) < _FEWEST_OFFSETS_FOR_WHOLE_WINDOWS:
+        return ids.take(positions + offsets[:, None], mode="wrap")  # the mode with the cheapest check
+    # Each window is one item, so it is fetched from memory once.
+    width = 2 * segment.reach + 1
+    windows = np.ndarray(len(ids) - width + 1, f"V{width * ids.itemsize}", ids.data, strides=ids.strides)
+    return windows[positions].view(ids.dtype).reshape(-1, width).T[offsets]
 
 
 def _frequent_row(segment: Segment, units: np.ndarray, row: int) -> Rows:
