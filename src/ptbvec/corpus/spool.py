@@ -59,6 +59,7 @@ def read_spool(corpus: Corpus, settings: Settings, executor: Executor, keep_text
             yield chunk, tally.words, tally.counts
 
     entries, words, counts = interned(tallied(), executor)
+    pa.default_memory_pool().release_unused()  # the later stages can't reuse Arrow's memory
     if totals["unspaced"] > 0:
         raise CorpusError(
             "the corpus is mostly in a script written without spaces: give --tokenizer ja for Japanese, "

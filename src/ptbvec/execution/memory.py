@@ -8,6 +8,7 @@ from ptbvec.errors import OptionError, ResourceError
 
 MB = 1 << 20
 _LIBRARIES = 128 * MB  # Python with NumPy, SciPy and Arrow loaded
+_UNRETURNED = 96 * MB  # what the allocators hold on to once it is freed
 _PER_THREAD = 48 * MB
 _SMALLEST = 256 * MB
 _UNKNOWN_MACHINE = 8192 * MB
@@ -15,7 +16,7 @@ _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.
 
 
 class Budget:
-    """`--memory` in shares: a quarter keeps results between steps, and most of the rest is for the step."""
+    """`--memory` in shares: up to a quarter keeps results between steps, and most of the rest is for the step."""
 
     _WORKING_SHARE = 0.6
 
@@ -24,7 +25,7 @@ class Budget:
         if self.total < _SMALLEST:
             raise ResourceError(f"--memory {memory} is too little to start; give at least 256M")
         spare = self.total - _LIBRARIES
-        self.keeping = spare // 4
+        self.keeping = max(spare // 4 - _UNRETURNED, spare // 16)
         self.working = int(spare * self._WORKING_SHARE)
         self.most_threads = max(2, spare // 4 // _PER_THREAD)
 
