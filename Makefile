@@ -3,6 +3,10 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 PTBVEC := $(BIN)/ptbvec
 
+OLDER_PYTHON ?= python3.13
+PEERS := $(VENV)/peers
+export PEERS_PYTHON := $(abspath $(PEERS))/bin/python
+
 WINDOW ?= 2
 DIM ?= 100
 OUT := build/reproduce
@@ -10,7 +14,7 @@ COUNTS := $(OUT)/cooccur-window$(WINDOW).npz
 PPMI := $(OUT)/ppmi-window$(WINDOW).npz
 VECTORS := $(OUT)/vectors-window$(WINDOW)-dim$(DIM).npz
 
-.PHONY: demo test lint reproduce bench peers
+.PHONY: demo test gensim lint reproduce bench peers
 .DELETE_ON_ERROR:
 .PRECIOUS: $(VENV)/with-%
 
@@ -19,6 +23,9 @@ demo: $(VENV)/with-offline
 
 test: $(VENV)/with-test
 	$(BIN)/pytest -n auto
+
+# After this, `make test` also runs the comparisons with gensim.
+gensim: $(PEERS)/has-gensim
 
 lint: $(VENV)/with-test $(VENV)/with-lint
 	$(BIN)/ruff check .
@@ -30,10 +37,10 @@ reproduce: $(VECTORS)
 	@$(BIN)/python scripts/beside_published.py $<
 
 # make bench CORPUS=wiki.txt [ARGS="--glove GloVe/build counting"]
-bench: $(VENV)/with-test
+bench: $(VENV)/with-test gensim
 	$(BIN)/python scripts/benchmark.py $(or $(CORPUS),$(error give CORPUS=FILE)) $(ARGS)
 
-peers: $(VENV)/with-peers
+peers: $(VENV)/with-offline $(PEERS)/has-peers
 	$(BIN)/python scripts/compare_peers.py $(or $(CORPUS),$(error give CORPUS=FILE)) $(ARGS)
 
 $(BIN)/python:
@@ -41,6 +48,13 @@ $(BIN)/python:
 
 $(VENV)/with-%: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable '.[$*]'
+	@touch $@
+
+$(PEERS)/bin/python: | $(BIN)/python
+	$(OLDER_PYTHON) -m venv --without-pip $(PEERS)
+
+$(PEERS)/has-%: pyproject.toml | $(PEERS)/bin/python
+	$(BIN)/python -m pip --python $(PEERS) install --quiet --group $*
 	@touch $@
 
 $(OUT)/ptb.train.txt: | $(VENV)/with-offline

@@ -8,7 +8,7 @@ import os
 import shlex
 import tempfile
 
-from bench.timing import SCRIPTS, Cost, existing, faster, fits, heading, python, race, row, run, within
+from bench.timing import SCRIPTS, Cost, existing, faster, fits, heading, peers_python, python, race, row, run, within
 
 SPLIT = "--tokenizer whitespace --min-count 5"
 IMPORT_NUMPY = python("import numpy")
@@ -92,23 +92,28 @@ def solving(arguments: argparse.Namespace) -> None:
 
 def lookups(arguments: argparse.Namespace) -> None:
     """Using vectors of 100 dimensions"""
-    load = "from gensim.models import KeyedVectors as K; K.load"
+
+    def gensim(call: str) -> str:
+        return python(f"from bench.in_gensim import KeyedVectors, convert, loop; {call}", peers_python())
+
+    load = "KeyedVectors.load"
     for size in (69_000, 1_000_000):
         run(helper("inputs", f"random_vectors({size})"))
         ours, theirs, words = f"random{size}.npz", f"random{size}.kv", f"{size:,} words"
-        query, asked = race(f"ptbvec query -v {ours} word7", python(f"{load}('{theirs}').most_similar('word7')"))
+        run(gensim(f"convert('{ours}', '{theirs}')"))
+        query, asked = race(f"ptbvec query -v {ours} word7", gensim(f"{load}('{theirs}').most_similar('word7')"))
         faster(f"`query`, {words}", query, "gensim", asked, 5)
-        loop = run(helper("rivals", f"gensim_loop('{theirs}')"))
+        loop = run(gensim(f"loop('{theirs}')"))
         every = run(f"ptbvec query -v {ours} --all" if size < 100_000 else helper("rivals", f"own_loop('{ours}')"))
         every = every if size < 100_000 else _as_printed(every)
         faster(f"`query --all`, {words}", every, "gensim, from a sample", _as_printed(loop), 5)
         rounds = 3 if size < 100_000 else 1
         export = f"ptbvec export {ours} --to word2vec -o out"
-        saved, exported = race(python(f"{load}('{theirs}').save_word2vec_format('out')"), export, rounds=rounds)
+        saved, exported = race(gensim(f"{load}('{theirs}').save_word2vec_format('out')"), export, rounds=rounds)
         faster(f"text `export`, {words}", exported, "gensim", saved, 2)
         run("mv out exported.txt")
         import_ = "ptbvec import exported.txt --from word2vec -o out"
-        imported, loaded = race(import_, python(f"{load}_word2vec_format('exported.txt')"), rounds=rounds)
+        imported, loaded = race(import_, gensim(f"{load}_word2vec_format('exported.txt')"), rounds=rounds)
         faster(f"text `import`, {words}", imported, "gensim", loaded, 2)
 
 

@@ -8,7 +8,7 @@ import os
 import shlex
 import tempfile
 
-from bench.timing import SCRIPTS, existing, race, run
+from bench.timing import SCRIPTS, existing, peers_python, race, run
 from peers import PEERS
 
 
@@ -48,7 +48,7 @@ def main() -> None:
         files = {name: f"{number}.npz" for number, name in enumerate([*own, *arguments.peers])}
         costs = dict(zip(own, race(*(f"{build} {flags} -o {files[name]}" for name, flags in own.items())), strict=True))
         for peer in arguments.peers:
-            costs[peer] = run(f"python {SCRIPTS}/peers.py {peer} {corpus} {min_count} {dim} {files[peer]}")
+            costs[peer] = run(f"{peers_python()} {SCRIPTS}/peers.py {peer} {corpus} {min_count} {dim} {files[peer]}")
         print("| | time, memory | time over ptbvec's | similarity | semantic | syntactic | MSR |\n" + "|---" * 7 + "|")
         for name, values in scores(files).items():
             ratio = costs[name].seconds / costs["ptbvec"].seconds

@@ -1,4 +1,4 @@
-"""Trains one peer on a corpus, at its own defaults, and saves its words and vectors.
+"""Trains one peer on a corpus, at its own defaults, and saves its words and vectors. This runs in the peers' Python.
 
 Usage: python scripts/peers.py cbow|skip-gram|fasttext|hyperhyper CORPUS MIN_COUNT DIM OUT.npz
 """
@@ -10,7 +10,7 @@ from functools import partial
 
 import numpy as np
 
-THREADS = len(os.sched_getaffinity(0))
+THREADS = os.process_cpu_count()
 
 
 def word2vec(corpus: str, min_count: int, dim: int, skip_gram: int) -> tuple[list[str], np.ndarray]:

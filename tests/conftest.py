@@ -1,8 +1,11 @@
 import io
 import os
+import shlex
 import sys
+from pathlib import Path
 from typing import NamedTuple
 
+import execnet
 import pytest
 
 import ptbvec
@@ -63,3 +66,19 @@ def ptb(tmp_path_factory):
         patch.setitem(datasets.DATASETS, "ptb", datasets.DATASETS["ptb"]._replace(mirrors=()))
         ptbvec.download("ptb", folder)
     return folder
+
+
+@pytest.fixture(scope="session")
+def gensim():
+    """Calls a function of in_gensim.py, in the test's folder: gensim("sample_path", "test_glove.txt")."""
+    if not os.path.exists(python := os.environ.get("PEERS_PYTHON", "")):
+        pytest.skip("`make gensim` installs it for `make test`")
+    gateway = execnet.makegateway(f"popen//python={shlex.quote(python)}")
+    functions = os.fspath(Path(__file__).with_name("in_gensim.py"))
+
+    def call(name, *arguments):
+        answer = f"runpy.run_path({functions!r})[{name!r}](*{arguments!r})"
+        return gateway.remote_exec(f"import os, runpy; os.chdir({os.getcwd()!r}); channel.send({answer})").receive()
+
+    yield call
+    gateway.exit()

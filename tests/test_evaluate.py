@@ -6,7 +6,6 @@ from pathlib import Path
 import naive
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
 from scipy import stats
 
 import ptbvec
@@ -37,27 +36,21 @@ def write_pairs(seed=0):
     Path("pairs.txt").write_text("".join(lines))
 
 
-def in_gensim(words, matrix):
-    vectors = KeyedVectors(matrix.shape[1])
-    vectors.add_vectors(words, matrix)
-    return vectors
-
-
 def totals(scores):
     return [score.score for score in scores if score.section == "total"]
 
 
-def test_similarity_agrees_with_gensim():
+def test_similarity_agrees_with_gensim(gensim):
     write_pairs()
     (score,) = ptbvec.evaluate(ptbvec.from_arrays(WORDS, planted(0)), "pairs.txt")
-    _, correlation, unknown = in_gensim(WORDS, planted(0)).evaluate_word_pairs("pairs.txt")
-    assert score.score == pytest.approx(correlation.statistic, abs=1e-5)
+    correlation, unknown = gensim("correlation_and_percent_unknown", WORDS, planted(0).tolist(), "pairs.txt")
+    assert score.score == pytest.approx(correlation, abs=1e-5)
     assert score.coverage == pytest.approx(1 - unknown / 100, abs=1e-6)
     assert 0.7 < score.coverage < 0.95
 
 
 @pytest.mark.parametrize("cased", [False, True])
-def test_3cosadd_agrees_with_gensim_in_each_section(cased):
+def test_3cosadd_agrees_with_gensim_in_each_section(gensim, cased):
     words = WORDS[:280] + [f"W{number}" for number in range(20)] if cased else WORDS
     sections = {"family": questions(1), "gram1-plural": [*questions(2), ["w0", "w1", "w2", "unseen"]]}
     Path("set.txt").write_text("".join(f": {name}\n{naive.as_text(lines)}" for name, lines in sections.items()))
@@ -65,22 +58,19 @@ def test_3cosadd_agrees_with_gensim_in_each_section(cased):
     ours = {score.section: (score.score, score.covered) for score in scores if score.measure == "3cosadd"}
     assert list(ours) == ["family", "gram1-plural", "semantic", "syntactic", "total"]
     assert (ours["semantic"], ours["syntactic"]) == (ours["family"], ours["gram1-plural"])
-    for section in in_gensim(words, planted(0)).evaluate_word_analogies("set.txt")[1]:
-        right, asked = len(section["correct"]), len(section["correct"]) + len(section["incorrect"])
-        assert 0 < right < asked
-        assert ours[section["section"].replace("Total accuracy", "total")] == (round(right / asked, 6), asked)
+    for section, right, wrong in gensim("right_and_wrong_by_section", words, planted(0).tolist(), "set.txt"):
+        assert right > 0 and wrong > 0
+        assert ours[section.replace("Total accuracy", "total")] == (round(right / (right + wrong), 6), right + wrong)
 
 
-@pytest.mark.filterwarnings("ignore:Call to deprecated")
 @pytest.mark.parametrize(("width", "batch"), [(2048, 20_000), (7, 40)])
-def test_both_methods_agree_with_gensim_on_each_question(monkeypatch, width, batch):
+def test_both_methods_agree_with_gensim_on_each_question(gensim, monkeypatch, width, batch):
     monkeypatch.setattr(analogies, "_WIDEST_TILE", width)
     monkeypatch.setattr(analogies, "_QUESTIONS_AT_ONCE", batch)
-    asked, theirs = questions(3), in_gensim(WORDS, planted(1))
+    asked = questions(3)
     Path("set.txt").write_text("".join(f": q{n}\n{' '.join(words)}\n" for n, words in enumerate(asked)))
     scores = ptbvec.evaluate(ptbvec.from_arrays(WORDS, planted(1)), "set.txt")[:-2]
-    methods = (theirs.most_similar, theirs.most_similar_cosmul)
-    expected = [method([b, c], [a], topn=1)[0][0] == d for a, b, c, d in asked for method in methods]
+    expected = gensim("right_by_3cosadd_and_3cosmul", WORDS, planted(1).tolist(), asked)
     assert [score.score for score in scores] == expected
     assert expected[::2] != expected[1::2]
 

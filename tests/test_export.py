@@ -6,7 +6,6 @@ import numpy as np
 import pyarrow.parquet as pq
 import pytest
 import scipy.io
-from gensim.models import KeyedVectors
 
 import ptbvec
 from ptbvec.interchange import exporting
@@ -29,14 +28,13 @@ def cells_of(path):
 
 
 @pytest.mark.parametrize("to", ["word2vec", "word2vec-binary", "glove"])
-def test_gensim_reads_the_same_words_numbers_and_neighbours(cli, vectors, to):
+def test_gensim_reads_the_same_words_numbers_and_neighbours(gensim, cli, vectors, to):
     assert "11 words, dim 6" in cli("export", "vectors.npz", "--to", to, "-o", "out").err
-    theirs = KeyedVectors.load_word2vec_format("out", binary=to == "word2vec-binary", no_header=to == "glove")
-    assert theirs.index_to_key == JOINED
-    assert theirs.vectors.tobytes() == vectors.matrix.tobytes()
+    kind = {"binary": to == "word2vec-binary", "no_header": to == "glove"}
+    assert gensim("words_and_bytes", "out", kind) == (JOINED, vectors.matrix.tobytes())
     answers = [
-        (vectors.neighbours("the"), theirs.most_similar("the", topn=5)),
-        (vectors.analogy("007", "NA", "猫"), theirs.most_similar(["NA", "猫"], ["007"], topn=5)),
+        (vectors.neighbours("the"), gensim("five_nearest", "out", kind, ["the"], [])),
+        (vectors.analogy("007", "NA", "猫"), gensim("five_nearest", "out", kind, ["NA", "猫"], ["007"])),
     ]
     for ours, expected in answers:
         assert [word.replace(" ", "_") for word, _ in ours] == [word for word, _ in expected]
@@ -98,7 +96,7 @@ def test_matrices(monkeypatch, kind):
     ptbvec.export("in.npz", "out.mtx", to="mtx")
     number = result.matrix.dtype.type
     assert {(x, y): number(value) for x, y, value in cells_of("out.tsv")} == naive.cells(result)
-    assert np.array_equal(scipy.io.mmread("out.mtx").toarray().astype(number), result.matrix.toarray())
+    assert np.array_equal(scipy.io.mmread("out.mtx", spmatrix=False).toarray().astype(number), result.matrix.toarray())
     assert [line[2:] for (line,) in cells_of("out.mtx") if line.startswith("% ")] == result.words
 
 

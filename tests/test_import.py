@@ -7,8 +7,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
-from gensim.test.utils import datapath
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -55,11 +53,11 @@ def tiny_blocks(monkeypatch):
         ("test_glove.txt", {}),
     ],
 )
-def test_gensims_samples(name, options):
-    ours = ptbvec.import_vectors(datapath(name), **options)
+def test_gensims_samples(gensim, name, options):
+    path = gensim("sample_path", name)
+    ours = ptbvec.import_vectors(path, **options)
     kind = {"binary": name.endswith(".bin"), "no_header": "glove" in name}
-    theirs = KeyedVectors.load_word2vec_format(datapath(name), **kind, **options)
-    assert (ours.words, ours.matrix.tobytes()) == (theirs.index_to_key, theirs.vectors.tobytes())
+    assert (ours.words, ours.matrix.tobytes()) == gensim("words_and_bytes", path, kind | options)
 
 
 @pytest.mark.parametrize(

@@ -2,13 +2,12 @@
 
 import bz2
 import gzip
-import importlib
 import io
 import lzma
-import sys
 import textwrap
 import unicodedata
 import zipfile
+from compression import zstd
 from pathlib import Path
 
 import naive
@@ -20,7 +19,6 @@ import pytest
 import ptbvec
 from ptbvec.corpus import batches, compression, tokenizers
 
-zstd = importlib.import_module("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
 COMPRESSORS = {"gz": gzip.compress, "bz2": bz2.compress, "xz": lzma.compress, "zst": zstd.compress}
 TEXT = "The café is open.\nIt closes at 5.30, they say.\n"
 TOKENS = ["the café is open .", "it closes at 5.30 , they say ."]

@@ -14,7 +14,7 @@ def on_workers(command: str) -> None:
     def sent() -> int:
         return psutil.net_io_counters(pernic=True)["lo"].bytes_sent
 
-    shape = {"n_workers": len(os.sched_getaffinity(0)), "threads_per_worker": 1}
+    shape = {"n_workers": os.process_cpu_count(), "threads_per_worker": 1}
     with LocalCluster(host="127.0.0.1", dashboard_address="127.0.0.1:0", **shape) as cluster, Client(cluster) as client:
         before, started = sent(), time.perf_counter()
         subprocess.run([*command.split(), "--scheduler", cluster.scheduler_address], check=True)

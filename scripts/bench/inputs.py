@@ -51,14 +51,8 @@ def tenfold() -> None:
 
 
 def random_vectors(size: int) -> None:
-    """The same vectors in ptbvec's file and in gensim's own."""
-    from gensim.models import KeyedVectors
-
     import ptbvec
 
     words = [f"word{number}" for number in range(size)]
     matrix = np.random.default_rng(0).standard_normal((size, 100), np.float32) / 10
     ptbvec.from_arrays(words, matrix).save(f"random{size}.npz")
-    keyed = KeyedVectors(100)
-    keyed.add_vectors(words, matrix)
-    keyed.save(f"random{size}.kv")

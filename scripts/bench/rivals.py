@@ -46,18 +46,6 @@ def difference_from_glove(counts: str, vocabulary: str, records: str) -> None:
     print(f"{np.abs(theirs.data / ours.matrix.data - 1).max():.0e}" if same_cells else "different cells")
 
 
-def gensim_loop(path: str) -> None:
-    """The seconds that `most_similar` would take for every word, from a sample."""
-    from gensim.models import KeyedVectors
-
-    keyed = KeyedVectors.load(path)
-    keyed.fill_norms()
-    sample, started = keyed.index_to_key[:: len(keyed) // 300], time.perf_counter()
-    for word in sample:
-        keyed.most_similar(word, topn=5)
-    print((time.perf_counter() - started) * len(keyed) / len(sample))
-
-
 def own_loop(path: str) -> None:
     """The seconds that all neighbours would take, from a sample."""
     import ptbvec

@@ -5,6 +5,7 @@ This process stays small, and leaves all work to children: a child's peak memory
 
 import argparse
 import os
+import shlex
 import subprocess
 import sys
 import time
@@ -59,8 +60,15 @@ def existing(path: str) -> Path:
     return Path(path).resolve()
 
 
-def python(program: str) -> str:
-    return f'python -c "{program}"'
+def python(program: str, interpreter: str = "python") -> str:
+    return f'{interpreter} -c "{program}"'
+
+
+def peers_python() -> str:
+    """gensim and hyperhyper have no build for ptbvec's Python."""
+    if "PEERS_PYTHON" not in os.environ:
+        sys.exit("set PEERS_PYTHON to a Python that has the peers, as `make bench` and `make peers` do")
+    return shlex.quote(os.environ["PEERS_PYTHON"])
 
 
 def heading(title: str) -> None:

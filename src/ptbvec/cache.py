@@ -26,7 +26,7 @@ def cache_folder() -> str:
     return platformdirs.user_cache_dir("ptbvec", appauthor=False)
 
 
-def download(name: str = "ptb", output: PathName = ".", progress: Progress | None = None) -> "list[Path]":
+def download(name: str = "ptb", output: PathName = ".", progress: Progress | None = None) -> list[Path]:
     """Puts a data set's files in a folder, by way of the cache, and gives their paths."""
     from ptbvec.downloading import copy_dataset
 

@@ -41,7 +41,7 @@ class _StandardInput:
     def close(self) -> None:
         pass
 
-    def __enter__(self) -> "_StandardInput":
+    def __enter__(self) -> _StandardInput:
         return self
 
     def __exit__(self, *exception: Any) -> None:

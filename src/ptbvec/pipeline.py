@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from ptbvec.counting.stage import Tokenized
 
 
-def cooccur(corpus: "Corpus", *, output: PathName | None = None, **options: Unpack[known.CooccurOptions]) -> Matrix:
+def cooccur(corpus: Corpus, *, output: PathName | None = None, **options: Unpack[known.CooccurOptions]) -> Matrix:
     """How often each word stands near each other. `corpus` is a path, paths, or lists of tokens."""
     from ptbvec.counting.stage import count
 
@@ -53,7 +53,7 @@ def svd(ppmi: Matrix | PathName, *, output: PathName | None = None, **options: U
     return _saved(factor(as_matrix(ppmi, "ppmi", temp_dir=executor.temp_dir), given, executor), output)
 
 
-def build(corpus: "Corpus", *, output: PathName | None = None, **options: Unpack[known.BuildOptions]) -> Vectors:
+def build(corpus: Corpus, *, output: PathName | None = None, **options: Unpack[known.BuildOptions]) -> Vectors:
     """The three stages in one."""
     from ptbvec.counting.stage import count
     from ptbvec.factoring.stage import factor, require_memory_ahead
@@ -87,7 +87,7 @@ def merge(
     return _finished(merge_counts(shards, names, limits, executor), output, executor, "adding")
 
 
-def tokenize(corpus: "Corpus", **options: Unpack[known.TokenizeOptions]) -> Iterator[list[str]]:
+def tokenize(corpus: Corpus, **options: Unpack[known.TokenizeOptions]) -> Iterator[list[str]]:
     """The tokens just as they will be counted: a list for each run of text that windows may span."""
     from ptbvec.corpus.decoding import whole_lines
 
@@ -96,7 +96,7 @@ def tokenize(corpus: "Corpus", **options: Unpack[known.TokenizeOptions]) -> Iter
 
 
 def tokenized_text(
-    corpus: "Corpus", separator: str | None = None, **options: Unpack[known.TokenizeOptions]
+    corpus: Corpus, separator: str | None = None, **options: Unpack[known.TokenizeOptions]
 ) -> Iterator[bytes]:
     """As `tokenize`, but as pieces of one UTF-8 text. Spaces part the tokens, or tabs if any holds a space."""
     from ptbvec.corpus.spans import span_text
@@ -112,9 +112,7 @@ def _begin(options: Mapping[str, Any], *groups: Sequence[Option]) -> tuple[Setti
     return given, start_executor(given)
 
 
-def _tokenized(
-    corpus: "Corpus", recipe: str, output: PathName | None, given: Settings, executor: Executor
-) -> "Tokenized":
+def _tokenized(corpus: Corpus, recipe: str, output: PathName | None, given: Settings, executor: Executor) -> Tokenized:
     from ptbvec.corpus.reading import Files, files_or_lists
     from ptbvec.counting.stage import tokenize_corpus
 

@@ -17,17 +17,17 @@ class Rows(NamedTuple):
     def offsets(self) -> np.ndarray:
         return offsets_of(self.lengths)
 
-    def between(self, start: int, stop: int) -> "Rows":
+    def between(self, start: int, stop: int) -> Rows:
         first, last = self.offsets()[[start, stop]]
         return Rows(self.lengths[start:stop], self.columns[first:last], self.values[first:last])
 
-    def where(self, wanted: np.ndarray) -> "Rows":
+    def where(self, wanted: np.ndarray) -> Rows:
         """The same rows, with only the cells that are true in `wanted`."""
         cells = np.flatnonzero(wanted)
         lengths = np.diff(np.searchsorted(cells, self.offsets()))
         return Rows(lengths, self.columns.take(cells), self.values.take(cells))
 
-    def reordered(self, rows: np.ndarray) -> "Rows":
+    def reordered(self, rows: np.ndarray) -> Rows:
         lengths = self.lengths[rows]
         cells = np.repeat(self.offsets()[rows] - offsets_of(lengths)[:-1], lengths) + np.arange(lengths.sum())
         return Rows(lengths, self.columns.take(cells), self.values.take(cells))

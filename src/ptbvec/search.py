@@ -24,7 +24,7 @@ class Hits(NamedTuple):
     rows: np.ndarray
     cosines: np.ndarray
 
-    def at(self, chosen: np.ndarray) -> "Hits":
+    def at(self, chosen: np.ndarray) -> Hits:
         return Hits(self.queries[chosen], self.rows[chosen], self.cosines[chosen])
 
 

@@ -18,7 +18,7 @@ class Vocabulary:
         self._lookups = 0
 
     @classmethod
-    def of(cls, words: Iterable[str], counts: np.ndarray | None = None) -> "Vocabulary":
+    def of(cls, words: Iterable[str], counts: np.ndarray | None = None) -> Vocabulary:
         return cls("\n".join(words).encode(), counts)
 
     def __len__(self) -> int:

@@ -58,7 +58,7 @@ class Trend(NamedTuple):
     spreads: np.ndarray
 
     @classmethod
-    def fit(cls, known: np.ndarray, values: np.ndarray, repeats: int = 1) -> "Trend":
+    def fit(cls, known: np.ndarray, values: np.ndarray, repeats: int = 1) -> Trend:
         """Medians, so that the words that did change don't set the standard. Each word may have `repeats` values."""
         order = np.argsort(-known, kind="stable")
         known, values = known[order], values[order]

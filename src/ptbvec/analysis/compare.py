@@ -60,7 +60,7 @@ class Comparison:
 
     def run_test(
         self,
-        corpora: "Sequence[Corpus]",
+        corpora: Sequence[Corpus],
         *,
         shuffles: int = SHUFFLES,
         block_size: int | None = None,
@@ -129,7 +129,7 @@ def compare(
     old: Vectors | PathName,
     new: Vectors | PathName,
     *,
-    corpora: "Sequence[Corpus] | None" = None,
+    corpora: Sequence[Corpus] | None = None,
     min_count: int | None = None,
     shuffles: int = SHUFFLES,
     block_size: int | None = None,

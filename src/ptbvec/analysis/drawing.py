@@ -79,7 +79,7 @@ def legible(word: str) -> str:
 
 
 @contextmanager
-def picture(output: PathName, texts: Iterable[str] = (), size: tuple[float, float] = USUAL_SIZE) -> "Iterator[Axes]":
+def picture(output: PathName, texts: Iterable[str] = (), size: tuple[float, float] = USUAL_SIZE) -> Iterator[Axes]:
     """Axes to draw on, in fonts that have all of `texts`. The same drawing always gives the same bytes."""
     check_picture(output)
     from matplotlib import style
@@ -114,7 +114,7 @@ def _no_font_complaints() -> Iterator[None]:
 
 
 def place_labels(
-    axes: "Axes",
+    axes: Axes,
     points: np.ndarray,
     labels: Sequence[str],
     colours: Sequence[str] | None = None,

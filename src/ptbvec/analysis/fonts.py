@@ -27,7 +27,7 @@ def font_families(texts: Iterable[str]) -> list[str]:
                 font_manager.fontManager.addfont(path)
                 families.append(font.family_name)
                 missing -= drawn
-        except (OSError, RuntimeError):  # damaged, or made of bitmaps
+        except OSError, RuntimeError:  # damaged, or made of bitmaps
             continue
         if not missing:
             break

@@ -30,7 +30,7 @@ _ARROW = {
 }
 
 
-def draw_moves(old: Vectors, new: Vectors, rotation: np.ndarray, changes: Sequence["Change"], output: PathName) -> None:
+def draw_moves(old: Vectors, new: Vectors, rotation: np.ndarray, changes: Sequence[Change], output: PathName) -> None:
     moved = list(dict.fromkeys(change.word for change in changes))
     if not moved:
         raise OptionError("name a word to draw")

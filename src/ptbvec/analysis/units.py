@@ -29,7 +29,7 @@ class Units(NamedTuple):
     def name(self) -> str:
         return "documents" if self.block_size is None else f"blocks of about {self.block_size:,} tokens"
 
-    def followed_by(self, other: "Units") -> "Units":
+    def followed_by(self, other: Units) -> Units:
         length = self.ends[-1]
         ends, chunk_ends = np.append(self.ends, length + other.ends), length + other.chunk_ends
         return Units(ends, np.append(self.chunk_ends, chunk_ends), self.block_size)

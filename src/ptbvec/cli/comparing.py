@@ -98,7 +98,7 @@ def compare(
     return int(len(known) < len(words))
 
 
-def _is_compared(comparison: "Comparison", word: str) -> bool:
+def _is_compared(comparison: Comparison, word: str) -> bool:
     try:
         comparison.spelling(word)
     except WordError as error:
@@ -107,7 +107,7 @@ def _is_compared(comparison: "Comparison", word: str) -> bool:
     return True
 
 
-def _print(changes: Sequence["Change"], style: str, is_tested: bool) -> None:
+def _print(changes: Sequence[Change], style: str, is_tested: bool) -> None:
     tested = _TEST_COLUMNS if is_tested else ()
     # For a script the test adds columns at the end; for the eye the long lists go last.
     columns = (*_COLUMNS[:-2], *tested, *_COLUMNS[-2:]) if style == "table" else (*_COLUMNS, *tested)
@@ -117,7 +117,7 @@ def _print(changes: Sequence["Change"], style: str, is_tested: bool) -> None:
     Printer(style, columns).print(rows)
 
 
-def _summary(comparison: "Comparison", fdr: float) -> str:
+def _summary(comparison: Comparison, fdr: float) -> str:
     words, test = len(comparison.words), comparison.test
     if test is None:
         return f"{words:,} words compared; to tell change from chance, give --corpora"

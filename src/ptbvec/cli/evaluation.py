@@ -57,7 +57,7 @@ def evaluate(benchmarks: Sequence[str], vectors: Sequence[str], style: str, prog
     _print_table(analogies, [Column("analogies", heads_group=True), Column("section")])
 
 
-def _print_table(scores: Sequence["Score"], labels: Sequence[Column]) -> None:
+def _print_table(scores: Sequence[Score], labels: Sequence[Column]) -> None:
     """A line for each section, with every measure of every set of vectors beside each other."""
     measures = list(dict.fromkeys((score.vectors, score.measure) for score in scores))
     several = len({name for name, _ in measures}) > 1
@@ -71,7 +71,7 @@ def _print_table(scores: Sequence["Score"], labels: Sequence[Column]) -> None:
     Printer("table", columns).print(rows)
 
 
-def _shown(score: "Score") -> str:
+def _shown(score: Score) -> str:
     if score.score is None:
         return "-"
     return f"{score.score:.3f}" + ("" if score.low is None else f" [{score.low:.2f}, {score.high:.2f}]")

@@ -69,7 +69,7 @@ def explain(
     return 0
 
 
-def _summary(found: "Explanation") -> Iterator[str]:
+def _summary(found: Explanation) -> Iterator[str]:
     likeness = found.likeness
     if likeness:
         spelling = f", of which {likeness.from_spelling:.3f} comes" if likeness.from_spelling else ", none of it"
@@ -82,7 +82,7 @@ def _summary(found: "Explanation") -> Iterator[str]:
     yield f"{len(found.contexts)} of {found.all_contexts:,} contexts make {share:.1%} of {whole}"
 
 
-def _report(found: "Explanation") -> Iterator[str]:
+def _report(found: Explanation) -> Iterator[str]:
     """Quotations are too long for a table's cells, so they go under their context."""
     yield from _summary(found)
     width = max((len(context.context) for context in found.contexts), default=0)
@@ -95,18 +95,18 @@ def _report(found: "Explanation") -> Iterator[str]:
         yield from dict.fromkeys(f"    {_place(source)}: {source.text}" for source in context.sources)
 
 
-def _place(source: "Source") -> str:
+def _place(source: Source) -> str:
     return (
         f"{source.file}:{source.number}" if source.unit == "line" else f"{source.file}, {source.unit} {source.number}"
     )
 
 
-def _numbers(context: "Context") -> list[Any]:
+def _numbers(context: Context) -> list[Any]:
     pairs = zip(context.counts, context.ppmi, strict=True)
     return [context.context, context.share, *(number for pair in pairs for number in pair)]
 
 
-def _print_tsv(found: "Explanation", with_sources: bool) -> None:
+def _print_tsv(found: Explanation, with_sources: bool) -> None:
     columns = [Column("context"), Column("share", ".6f")]
     columns += [Column("count", ".6f"), Column("ppmi", ".6f")] * len(found.words)
     if not with_sources:
@@ -120,7 +120,7 @@ def _print_tsv(found: "Explanation", with_sources: bool) -> None:
     Printer("tsv", columns).print(rows)
 
 
-def _as_json(found: "Explanation") -> dict[str, Any]:
+def _as_json(found: Explanation) -> dict[str, Any]:
     contexts = [each._asdict() | {"sources": [source._asdict() for source in each.sources]} for each in found.contexts]
     likeness = found.likeness._asdict() if found.likeness else {}
     return {"words": found.words, **likeness, "all_contexts": found.all_contexts, "contexts": contexts}

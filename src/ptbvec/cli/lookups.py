@@ -28,7 +28,7 @@ neighbour_options = combined(
 
 
 class _NeighbourPrinter:
-    def __init__(self, space: "Space", style: str, labels: Sequence[Column], frequencies: bool, **limits: Any) -> None:
+    def __init__(self, space: Space, style: str, labels: Sequence[Column], frequencies: bool, **limits: Any) -> None:
         from ptbvec.results.space import Limits
 
         if frequencies and space.counts is None:
@@ -38,7 +38,7 @@ class _NeighbourPrinter:
         extra = [Column("frequency", "d", ",d")] if frequencies else []
         self._printer = Printer(style, [*labels, Column("neighbour"), COSINE, *extra])
 
-    def print(self, labels: Sequence[Sequence[str]], sums: Sequence[Sequence["Term"]], signs: Sequence[int]) -> None:
+    def print(self, labels: Sequence[Sequence[str]], sums: Sequence[Sequence[Term]], signs: Sequence[int]) -> None:
         """`labels` has a sequence for each label column, with an item for each sum."""
         for batch, hits in self._space.search(sums, signs, self._limits):
             asked = (hits.queries + batch.start).tolist()
@@ -97,7 +97,7 @@ def query(
     signs = [1] + [-1] * len(minus) + [1] * len(plus)
     suffix = "".join([*(f" - {word}" for word in minus), *(f" + {word}" for word in plus)])
 
-    def answer(asked: Sequence[str], terms: Sequence["Term"]) -> None:
+    def answer(asked: Sequence[str], terms: Sequence[Term]) -> None:
         printer.print([[word + suffix for word in asked]], [[term, *found[0]] for term in terms], signs)
 
     if every_word:
@@ -110,14 +110,14 @@ def query(
     return asker.status
 
 
-def _written_sum(words: Sequence[str], space: "Space") -> Sequence[str]:
+def _written_sum(words: Sequence[str], space: Space) -> Sequence[str]:
     """The words and signs of `king - man + woman`, typed in quotes or not. Empty for anything else."""
     parts = re.split(r" +([-+]) +", words[0]) if len(words) == 1 and words[0] not in space else words
     signs = [part in ("+", "-") for part in parts]
     return parts if len(parts) > 2 and signs == [False, True] * (len(parts) // 2) + [False] else []
 
 
-def _open_for(words: Sequence[str], size: int, vectors: str | None) -> "Space":
+def _open_for(words: Sequence[str], size: int, vectors: str | None) -> Space:
     refuse_vector_files(words)
     if not words:
         check_stdin_is_free(vectors)

@@ -106,7 +106,7 @@ def main(arguments: list[str] | None = None) -> int:
         return _fail("out of memory; close other programs or, for a stage, give a lower --memory", 1)
     except OSError as error:
         return _fail(f"{error.filename or 'input or output failed'}: {error.strerror or error}", 1)
-    except (click.Abort, KeyboardInterrupt):
+    except click.Abort, KeyboardInterrupt:
         return 128 + signal.SIGINT
 
 

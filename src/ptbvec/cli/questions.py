@@ -40,7 +40,7 @@ def _lines(text: bytes) -> list[str]:
 class Asker:
     """Reports each question that can't be answered, and lets the others go on."""
 
-    def __init__(self, space: "Space", guess: bool) -> None:
+    def __init__(self, space: Space, guess: bool) -> None:
         self._space, self._guess = space, guess
         self._failures = 0
 
@@ -52,7 +52,7 @@ class Asker:
         self._failures += 1
         say(message)
 
-    def term(self, word: str) -> "Term | None":
+    def term(self, word: str) -> Term | None:
         try:
             term = self._space.term(word, self._guess, suggest=self._failures < _MOST_SUGGESTIONS)
         except WordError as error:
@@ -62,7 +62,7 @@ class Asker:
             say(f"{word!r} has no vector of its own, so one was guessed from its spelling")
         return term
 
-    def answerable(self, questions: Sequence[Sequence[str]]) -> tuple[list[Sequence[str]], list[list["Term"]]]:
+    def answerable(self, questions: Sequence[Sequence[str]]) -> tuple[list[Sequence[str]], list[list[Term]]]:
         asked, terms = [], []
         for words in questions:
             found = [term for term in map(self.term, words) if term is not None]

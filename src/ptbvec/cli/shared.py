@@ -117,7 +117,7 @@ def vectors_path(typed: str | None) -> str | None:
     return os.environ.get(VECTORS_VARIABLE) or (default if os.path.lexists(default) else None)
 
 
-def open_vectors(typed: str | None) -> "Vectors | Matrix":
+def open_vectors(typed: str | None) -> Vectors | Matrix:
     from ptbvec.results.loading import load
 
     if (path := vectors_path(typed)) is not None:

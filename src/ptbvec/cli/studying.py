@@ -50,7 +50,7 @@ def check_one_pipe(inputs: Iterable[str | None]) -> None:
         raise click.UsageError("only one input can be -, since there is one standard input")
 
 
-def open_dense_vectors(path: str | None, other_inputs: Iterable[str | None]) -> "Vectors":
+def open_dense_vectors(path: str | None, other_inputs: Iterable[str | None]) -> Vectors:
     from ptbvec.results.loading import as_vectors
 
     check_one_pipe([path, *other_inputs])

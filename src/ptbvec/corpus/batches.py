@@ -22,7 +22,7 @@ class Style(NamedTuple):
     column: str | None = None
 
     @classmethod
-    def settled(cls, input_format: str, settings: Settings, column: str | None = None) -> "Style":
+    def settled(cls, input_format: str, settings: Settings, column: str | None = None) -> Style:
         is_ptb = input_format == "ptb"
         tokenizer = settings["tokenizer"] or ("whitespace" if is_ptb else "words")
         # Under `none` a line is a single token, so stopping at lines would leave nothing to count.

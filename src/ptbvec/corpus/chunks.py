@@ -109,7 +109,7 @@ def _expanded(ids_of_piece: Any, pieces: np.ndarray) -> tuple[np.ndarray, Callab
     if lengths.max(initial=0) > 1:
         lists = ids_of_piece.take(pieces)
         return lists.values.to_numpy(), lambda places: lists.offsets.to_numpy()[places].astype(np.int64)
-    ids = np.where(lengths, np.append(values, 0)[offsets[:-1]], -1).astype(np.int32).take(pieces)
+    ids = np.where(lengths, np.pad(values, (0, 1))[offsets[:-1]], -1).astype(np.int32).take(pieces)
     empty = np.flatnonzero(ids < 0)
     return np.delete(ids, empty), lambda places: places - np.searchsorted(empty, places)
 

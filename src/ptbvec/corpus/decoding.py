@@ -13,7 +13,7 @@ from ptbvec.files import is_own_file
 def codec_name(encoding: str) -> str:
     try:
         "a".encode(encoding)
-    except (LookupError, UnicodeError):
+    except LookupError, UnicodeError:
         raise OptionError(f"--encoding {encoding} is unknown; try utf-8, utf-16, cp1252 or cp932") from None
     return codecs.lookup(encoding).name.removesuffix("-sig")
 

@@ -95,7 +95,7 @@ def open_sources(path: str, include: Globs, temp_dir: PathName | None) -> Iterat
 def _members(stream: IO[bytes], name: str, include: Globs) -> Iterator[Source]:
     try:
         archive = zipfile.ZipFile(stream)
-    except (zipfile.BadZipFile, NotImplementedError, ValueError, OSError):
+    except zipfile.BadZipFile, NotImplementedError, ValueError, OSError:
         raise CorpusError(f"{name} is cut short or is not a zip; get a whole copy") from None
     members = [
         member

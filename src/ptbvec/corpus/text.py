@@ -33,7 +33,7 @@ class Cutter(NamedTuple):
     wrap: Wrap | None
 
     @classmethod
-    def for_document(cls, style: Style, name: str, head: bytes) -> "Cutter":
+    def for_document(cls, style: Style, name: str, head: bytes) -> Cutter:
         return cls(style, name, find_wrap(head) if style.boundary is None else None)
 
     def cut(self, text: bytes, start: int, stop: int) -> int:

@@ -45,7 +45,7 @@ def parsed_text(text: str, name: str) -> str:
     outside = (depth < 0) | ((depth == 0) & ~closes & (letters > ord(" ")))
     if outside.any() or (len(depth) and depth[-1]):
         # An unclosed tree starts just after the last point where all were closed.
-        offset = outside.argmax() if outside.any() else np.flatnonzero(np.append(0, depth) == 0)[-1]
+        offset = outside.argmax() if outside.any() else np.flatnonzero(np.pad(depth, (1, 0)) == 0)[-1]
         line = np.count_nonzero(letters[:offset] == ord("\n")) + 1
         fault = "text or a bracket outside any tree" if outside.any() else "a tree that is never closed"
         raise CorpusError(f"{name}, line {line}: {fault}; mend it, or try --input-format text")

@@ -14,7 +14,7 @@ class Weights(NamedTuple):
     units_per_count: int
 
     @classmethod
-    def of(cls, weighting: str, window: int) -> "Weights":
+    def of(cls, weighting: str, window: int) -> Weights:
         distances = np.arange(1, window + 1)
         if weighting == "harmonic":
             per_count = min(math.lcm(*range(1, window + 1)), _FINEST_UNIT)
@@ -29,7 +29,7 @@ class Weights(NamedTuple):
     def reach(self) -> int:
         return len(self.units) // 2
 
-    def within(self, reach: int) -> "Weights":
+    def within(self, reach: int) -> Weights:
         """The same weights, for spans that are too short to need the rest."""
         spare = max(self.reach - max(reach, 1), 0)
         return self._replace(units=self.units[spare : len(self.units) - spare])

@@ -63,7 +63,7 @@ class Operator:
     def whole(self) -> Any:
         return stack(*(block.rows.get() for block in self._blocks)).as_scipy(self.size)
 
-    def restricted(self, rows: np.ndarray) -> "Operator":
+    def restricted(self, rows: np.ndarray) -> Operator:
         """Only these rows, which are in order, and the same columns."""
         places = np.full(self.size, -1, np.int32)
         places[rows] = np.arange(len(rows))

@@ -32,7 +32,7 @@ class Ngrams(NamedTuple):
     of_words: Any  # 0 or 1, a row a word
 
     @classmethod
-    def shared(cls, vocabulary: Vocabulary) -> tuple["Ngrams", "Ngrams"]:
+    def shared(cls, vocabulary: Vocabulary) -> tuple[Ngrams, Ngrams]:
         """The stems' n-grams and the endings that enough words have."""
         row_bits, size = 64 - KEY_BITS, len(vocabulary)
         if size >> row_bits:

@@ -22,7 +22,7 @@ class Header(NamedTuple):
     meta: dict[str, Any]
     word_lists: dict[str, list[str]]
 
-    def after(self, kind: str, recipe: str, settings: Settings, **facts: Any) -> "Header":
+    def after(self, kind: str, recipe: str, settings: Settings, **facts: Any) -> Header:
         """The header of the next stage's result."""
         changes = {"kind": kind, "recipe": recipe, "settings": self.meta["settings"] | settings}
         return self._replace(meta=self.meta | changes | facts)
@@ -69,7 +69,7 @@ def _read_meta(file: NpzReader) -> dict[str, Any]:
             )
         if meta["kind"] in KINDS and _is_sound(meta):
             return meta
-    except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError, OptionError):
+    except ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError, OptionError:
         pass
     raise file.damaged("its meta can't be understood")
 

@@ -16,26 +16,24 @@ if TYPE_CHECKING:
 _MADE_BY = {"cooccur": "ptbvec cooccur", "ppmi": "ptbvec ppmi", "vectors": "ptbvec build, svd or import"}
 
 
-def load(path: PathName) -> "Vectors | Matrix":
+def load(path: PathName) -> Vectors | Matrix:
     """The counts, PPMI or vectors in a file; `-` is standard input."""
     return _load(path, KINDS, None)
 
 
-def as_vectors(source: "Vectors | Matrix | PathName") -> Vectors:
+def as_vectors(source: Vectors | Matrix | PathName) -> Vectors:
     vectors = _load(source, ("vectors",), None)
     assert isinstance(vectors, Vectors)
     return vectors
 
 
-def as_matrix(source: "Vectors | Matrix | PathName", *kinds: str, temp_dir: PathName | None = None) -> "Matrix":
+def as_matrix(source: Vectors | Matrix | PathName, *kinds: str, temp_dir: PathName | None = None) -> Matrix:
     matrix = _load(source, kinds, temp_dir)
     assert not isinstance(matrix, Vectors)
     return matrix
 
 
-def _load(
-    source: "Vectors | Matrix | PathName", kinds: tuple[str, ...], temp_dir: PathName | None
-) -> "Vectors | Matrix":
+def _load(source: Vectors | Matrix | PathName, kinds: tuple[str, ...], temp_dir: PathName | None) -> Vectors | Matrix:
     if isinstance(source, Space):
         if source.kind not in kinds:
             raise _mismatch("this", f"a {source.kind} result", kinds)

@@ -83,7 +83,7 @@ class Matrix(Space):
     def _sizes(self) -> dict[str, Any]:
         return {"cells": self.cells}
 
-    def kept(self, executor: Executor, task: str) -> "Matrix":
+    def kept(self, executor: Executor, task: str) -> Matrix:
         """The same matrix with every block worked out."""
         made = list(executor.keep(_with_lengths, [(block.rows,) for block in self.blocks], task))
         blocks = [block._replace(rows=rows) for block, (rows, _) in zip(self.blocks, made, strict=True)]

@@ -26,7 +26,7 @@ class Vectors(Space):
         header: Header,
         matrix: np.ndarray,
         singular_values: np.ndarray | None = None,
-        spelling: "Callable[[], Spelling] | None" = None,
+        spelling: Callable[[], Spelling] | None = None,
     ) -> None:
         super().__init__(header)
         self._matrix = matrix
@@ -45,13 +45,13 @@ class Vectors(Space):
         return self._matrix[self.row(word)].copy()
 
     @cached_property
-    def _spelling(self) -> "Spelling | None":
+    def _spelling(self) -> Spelling | None:
         return self._get_spelling() if self._get_spelling else None
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_spelling": self._spelling, "_get_spelling": None}
 
-    def without_spelling(self) -> "Vectors":
+    def without_spelling(self) -> Vectors:
         """The vectors as `--subwords off` would have made them."""
         if self._spelling is None:
             return self
@@ -103,7 +103,7 @@ def read_vectors(file: NpzReader, header: Header) -> Vectors:
     if words != len(header.vocabulary) or not dim or (singular_values is not None and len(singular_values) != dim):
         raise file.damaged("its words and vectors don't match")
 
-    def spelling() -> "Spelling":
+    def spelling() -> Spelling:
         from ptbvec.ngrams import read_spelling
 
         return read_spelling(file, words, dim)

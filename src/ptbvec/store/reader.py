@@ -77,7 +77,7 @@ class NpzReader:
         if self.opening.startswith(b"PK"):
             try:
                 entries = zipfile.ZipFile(self.file.stream).infolist()
-            except (zipfile.BadZipFile, NotImplementedError, ValueError, OSError, OverflowError):
+            except zipfile.BadZipFile, NotImplementedError, ValueError, OSError, OverflowError:
                 raise self.damaged("its index is missing or broken") from None
             self._entries = {entry.filename.removesuffix(".npy"): entry for entry in entries}
 

@@ -17,7 +17,7 @@ class Selection(NamedTuple):
     conditions: list[Condition]
 
     @classmethod
-    def of(cls, settings: Settings) -> "Selection":
+    def of(cls, settings: Settings) -> Selection:
         conditions = [Condition.parse(test) for test in settings["where"] or ()]
         return cls(settings["column"], settings["group_by"], conditions)
 

@@ -34,7 +34,7 @@ class Condition(NamedTuple):
     is_quoted: bool
 
     @classmethod
-    def parse(cls, test: str) -> "Condition":
+    def parse(cls, test: str) -> Condition:
         match = _TEST.fullmatch(test)
         if not match or match[2] not in _COMPARISONS or not match[1].strip() or not test.isprintable():
             raise OptionError(f"--where takes a column, one of = != < <= > >=, and a value, not {test!r}")

@@ -102,7 +102,7 @@ def _any_values(records: list[dict[str, Any]], keys: list[str], name: str) -> It
         for key, values in zip(keys, cells, strict=True):
             try:
                 columns.append(_as_array(values, _TOKENS if is_list and key == keys[0] else pa.string()))
-            except (pa.ArrowException, UnicodeError):
+            except pa.ArrowException, UnicodeError:
                 wanted = "neither text nor a list of tokens" if key == keys[0] else "not text or a number"
                 raise CorpusError(f"{name}: a value of {key!r} is {wanted}; choose another column") from None
         yield columns
@@ -112,7 +112,7 @@ def _as_array(values: Sequence[Any], kind: Any) -> Any:
     """Few values need mending, and a call for each would double the time."""
     try:
         return pa.array(values, kind)
-    except (pa.ArrowException, UnicodeError):
+    except pa.ArrowException, UnicodeError:
         return pa.array([list(map(_as_text, v)) if isinstance(v, list) else _as_text(v) for v in values], kind)
 
 
