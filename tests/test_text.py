@@ -29,9 +29,9 @@ def lines(content, name="corpus.txt", **options):
     return [" ".join(span) for span in ptbvec.tokenize(name, **options)]
 
 
-def zipped(members):
+def zipped(members, method=zipfile.ZIP_DEFLATED):
     buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(buffer, "w", method) as archive:
         for name, content in members.items():
             archive.writestr(name, content)
     return buffer.getvalue()
@@ -159,6 +159,16 @@ def test_a_tar_archive_is_named_as_one(cli, name):
 def test_tokenize_reports_as_the_stages_do(cli):
     assert cli("tokenize", "-q", stdin="A b")[:3] == (0, "a b\n", "")
     assert "reading" in cli("tokenize", "--progress", stdin="A b").err
+
+
+@pytest.mark.parametrize("method", ["STORED", "DEFLATED", "BZIP2", "LZMA", "ZSTANDARD"])
+def test_a_damaged_member_is_refused_whatever_its_method(cli, method):
+    whole = zipped({"a.txt": TEXT * 50}, getattr(zipfile, f"ZIP_{method}"))
+    assert cli("tokenize", stdin=whole).out == cli("tokenize", stdin=TEXT * 50).out != ""
+    content = whole.index(b"a.txt") + len("a.txt")
+    for place in (content + 4, content + 12, content + 24):
+        Path("a.zip").write_bytes(whole[:place] + b"\xff\xfe\xfd" + whole[place + 3 :])
+        cli("tokenize", "a.zip").is_refusal("a.zip")
 
 
 def test_damaged_zips(cli):

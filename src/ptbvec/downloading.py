@@ -10,6 +10,8 @@ import tempfile
 import warnings
 from pathlib import Path
 
+lazy import pooch
+
 from ptbvec.datasets import DATASETS
 from ptbvec.errors import DownloadError, FileError, OptionError, how_to_install
 from ptbvec.files import open_output
@@ -98,8 +100,6 @@ def _from_offline_extra(filename: str) -> bytes:
 
 
 def _fetch(address: str, checksum: str, target: Path, progress: Progress | None) -> None:
-    import pooch
-
     pooch.get_logger().setLevel(logging.ERROR)
     downloader = pooch.HTTPDownloader(_Bar(target.name, progress), chunk_size=1 << 16, timeout=_TIMEOUT_SECONDS)
     # pooch leaves its file private; the copy gets the usual permissions.

@@ -6,6 +6,8 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import IO, Any
+lazy import shutil
+lazy import tempfile
 
 from ptbvec.errors import FileError
 from ptbvec.options import PathName
@@ -50,16 +52,12 @@ class _StandardInput:
 
 def temporary_file(folder: PathName | None) -> IO[bytes]:
     """A file with no name, so that not even a killed process leaves it behind."""
-    import tempfile
-
     return tempfile.TemporaryFile(dir=folder)
 
 
 def made_seekable(stream: IO[bytes], temp_dir: PathName | None = None) -> IO[bytes]:
     if stream.seekable():
         return stream
-    import shutil
-
     copy = temporary_file(temp_dir)
     with stream:
         shutil.copyfileobj(stream, copy, 1 << 20)
@@ -128,8 +126,6 @@ def open_output(path: PathName, temp_dir: PathName | None = None) -> Iterator[IO
 
 @contextmanager
 def _copied_out(name: str, temp_dir: PathName | None) -> Iterator[IO[bytes]]:
-    import shutil
-
     with temporary_file(temp_dir) as whole:
         yield whole
         whole.seek(0)

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple, TypedDict
 
 from ptbvec.errors import OptionError
 
-PathName = str | os.PathLike[str]
-WordList = PathName | Iterable[str]
-Settings = dict[str, Any]
+type PathName = str | os.PathLike[str]
+type WordList = PathName | Iterable[str]
+type Settings = dict[str, Any]
 # Called with the task's name, the steps done, and the steps in all where that is known.
-Progress = Callable[[str, int, int | None], None]
+type Progress = Callable[[str, int, int | None], None]
 
 
 class Option(NamedTuple):

@@ -6,7 +6,7 @@ made, without being held.
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any, Unpack
 
 from ptbvec import options as known
 from ptbvec.errors import OptionError
@@ -19,16 +19,17 @@ from ptbvec.results.header import WORD_LISTS
 from ptbvec.results.loading import as_matrix
 from ptbvec.results.matrix import Matrix
 from ptbvec.results.vectors import Vectors
-
-if TYPE_CHECKING:
-    from ptbvec.corpus.reading import Corpus
-    from ptbvec.counting.stage import Tokenized
+lazy from ptbvec.corpus.decoding import whole_lines
+lazy from ptbvec.corpus.reading import Corpus, Files, files_or_lists
+lazy from ptbvec.corpus.spans import span_text
+lazy from ptbvec.counting.merging import merge_counts
+lazy from ptbvec.counting.stage import Tokenized, count, tokenize_corpus
+lazy from ptbvec.factoring.stage import factor, require_memory_ahead
+lazy from ptbvec.weighting import weigh
 
 
 def cooccur(corpus: Corpus, *, output: PathName | None = None, **options: Unpack[known.CooccurOptions]) -> Matrix:
     """How often each word stands near each other. `corpus` is a path, paths, or lists of tokens."""
-    from ptbvec.counting.stage import count
-
     given, executor = _begin(options, known.RECIPE, known.COOCCUR)
     counts = count(_tokenized(corpus, COOCCUR_RECIPE, output, given, executor), executor)
     return _finished(counts, output, executor, "counting")
@@ -36,8 +37,6 @@ def cooccur(corpus: Corpus, *, output: PathName | None = None, **options: Unpack
 
 def ppmi(counts: Matrix | PathName, *, output: PathName | None = None, **options: Unpack[known.PpmiOptions]) -> Matrix:
     """Positive pointwise mutual information."""
-    from ptbvec.weighting import weigh
-
     given, executor = _begin(options, known.RECIPE, known.PPMI)
     _protect(output, [counts])
     weights = weigh(as_matrix(counts, "cooccur", temp_dir=executor.temp_dir), given, executor)
@@ -46,8 +45,6 @@ def ppmi(counts: Matrix | PathName, *, output: PathName | None = None, **options
 
 def svd(ppmi: Matrix | PathName, *, output: PathName | None = None, **options: Unpack[known.SvdOptions]) -> Vectors:
     """Word vectors: the PPMI's first `dim` left singular vectors."""
-    from ptbvec.factoring.stage import factor
-
     given, executor = _begin(options, known.RECIPE, known.SVD)
     _protect(output, [ppmi])
     return _saved(factor(as_matrix(ppmi, "ppmi", temp_dir=executor.temp_dir), given, executor), output)
@@ -55,10 +52,6 @@ def svd(ppmi: Matrix | PathName, *, output: PathName | None = None, **options: U
 
 def build(corpus: Corpus, *, output: PathName | None = None, **options: Unpack[known.BuildOptions]) -> Vectors:
     """The three stages in one."""
-    from ptbvec.counting.stage import count
-    from ptbvec.factoring.stage import factor, require_memory_ahead
-    from ptbvec.weighting import weigh
-
     given, executor = _begin(options, known.RECIPE, known.COOCCUR, known.PPMI, known.SVD)
     tokenized = _tokenized(corpus, BUILD_RECIPE, output, given, executor)
     require_memory_ahead(tokenized.header, given, executor)
@@ -74,8 +67,6 @@ def merge(
     counts: Iterable[Matrix | PathName], *, output: PathName | None = None, **options: Unpack[known.FrequencyOptions]
 ) -> Matrix:
     """The sum, word by word, of counts that were made with the same settings."""
-    from ptbvec.counting.merging import merge_counts
-
     given, executor = _begin(options, known.FREQUENCY_LIMITS)
     sources = [counts] if isinstance(counts, str | os.PathLike | Matrix) else list(counts)
     if not sources:
@@ -89,8 +80,6 @@ def merge(
 
 def tokenize(corpus: Corpus, **options: Unpack[known.TokenizeOptions]) -> Iterator[list[str]]:
     """The tokens just as they will be counted: a list for each run of text that windows may span."""
-    from ptbvec.corpus.decoding import whole_lines
-
     pieces = whole_lines(tokenized_text(corpus, "\t", **options), 1)
     return (line.split("\t") for piece in pieces for line in piece.decode().split("\n")[:-1])
 
@@ -99,8 +88,6 @@ def tokenized_text(
     corpus: Corpus, separator: str | None = None, **options: Unpack[known.TokenizeOptions]
 ) -> Iterator[bytes]:
     """As `tokenize`, but as pieces of one UTF-8 text. Spaces part the tokens, or tabs if any holds a space."""
-    from ptbvec.corpus.spans import span_text
-
     given, executor = _begin(options, known.RECIPE, known.READING, known.PRUNING)
     header, spool, rows = _tokenized(corpus, COOCCUR_RECIPE, None, given, executor)
     separator = separator or ("\t" if b" " in header.vocabulary.text else " ")
@@ -113,9 +100,6 @@ def _begin(options: Mapping[str, Any], *groups: Sequence[Option]) -> tuple[Setti
 
 
 def _tokenized(corpus: Corpus, recipe: str, output: PathName | None, given: Settings, executor: Executor) -> Tokenized:
-    from ptbvec.corpus.reading import Files, files_or_lists
-    from ptbvec.counting.stage import tokenize_corpus
-
     parts = files_or_lists(corpus, given.get("include"))
     _protect(output, [*(parts if isinstance(parts, Files) else ()), *map(given.get, WORD_LISTS)])
     return tokenize_corpus(parts, given.get("recipe", recipe), given, executor)

@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
+lazy from scipy.sparse import csr_array
 
 
 class Rows(NamedTuple):
@@ -44,8 +45,6 @@ class Rows(NamedTuple):
         return self.as_scipy(len(vectors)) @ vectors
 
     def as_scipy(self, width: int) -> Any:
-        from scipy.sparse import csr_array
-
         parts = (self.values, self.columns, narrowed(self.offsets()))
         return csr_array(parts, shape=(len(self.lengths), width))
 

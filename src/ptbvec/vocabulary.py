@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+lazy from difflib import get_close_matches
 
 import numpy as np
 
@@ -45,8 +46,6 @@ class Vocabulary:
 
     def close_to(self, word: str, most: int = 3) -> list[str]:
         """Words that a typing slip could have turned into this one."""
-        from difflib import get_close_matches
-
         # Comparing letter pairs on the stored text leaves difflib, which is slow, a few dozen words.
         pairs = _letter_pairs(b"\n" + word.lower().encode(errors="replace")[:100] + b"\n")
         wanted = np.zeros(1 << 16, bool)

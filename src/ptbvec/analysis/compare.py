@@ -1,9 +1,10 @@
 """The words whose company changed most between two sets of vectors."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple, Unpack
+from typing import NamedTuple, Unpack
 
 import numpy as np
+lazy from scipy.stats import false_discovery_control
 
 from ptbvec.analysis.change import FEWEST_WORDS, Trend, align, evidence, usage
 from ptbvec.analysis.options import CHANGED_WORDS, FALSE_DISCOVERY_RATE, SEED, SHUFFLES, LocalOptions, check
@@ -13,10 +14,10 @@ from ptbvec.recipes import NEIGHBOURS
 from ptbvec.results.loading import as_vectors
 from ptbvec.results.vectors import Vectors
 from ptbvec.search import rounded
-
-if TYPE_CHECKING:
-    from ptbvec.analysis.shuffling import ShuffleTest
-    from ptbvec.corpus.reading import Corpus
+lazy from ptbvec.analysis.moves import draw_moves
+lazy from ptbvec.analysis.rereading import executors
+lazy from ptbvec.analysis.shuffling import ShuffleTest, shuffle_test
+lazy from ptbvec.corpus.reading import Corpus
 
 
 class Change(NamedTuple):
@@ -68,11 +69,6 @@ class Comparison:
         **resources: Unpack[LocalOptions],
     ) -> None:
         """Fills in `p` and `q`, by shuffling the units of the old corpus and the new between them."""
-        from scipy.stats import false_discovery_control
-
-        from ptbvec.analysis.rereading import executors
-        from ptbvec.analysis.shuffling import shuffle_test
-
         check(shuffles=shuffles, block_size=block_size, seed=seed)
         if not isinstance(corpora, list | tuple) or len(corpora) != 2:
             raise OptionError("corpora takes a pair: the old corpus and the new")
@@ -105,7 +101,7 @@ class Comparison:
         )
         numbers = (column[places].tolist() for column in (self.scores, self.distances, *self._frequencies.T))
         tested = ([None if np.isnan(x) else x for x in column[places].tolist()] for column in (self.p, self.q))
-        return list(map(Change, words, *numbers, *company, *tested))
+        return list(map(Change, words, *numbers, *company, *tested, strict=True))
 
     def spelling(self, word: str) -> str:
         """The word as both sides have it. Otherwise a `WordError` says which side lacks it."""
@@ -120,8 +116,6 @@ class Comparison:
 
     def plot(self, words: str | Iterable[str], output: PathName, *, neighbours: int = NEIGHBOURS) -> None:
         """Draws each word's move from its old neighbours to its new ones."""
-        from ptbvec.analysis.moves import draw_moves
-
         draw_moves(self.old, self.new, self.rotation, self.changes(words, neighbours=neighbours), output)
 
 

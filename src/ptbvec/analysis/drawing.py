@@ -12,16 +12,18 @@ import os
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy from matplotlib import style
+lazy from matplotlib.axes import Axes
+lazy from matplotlib.backends.backend_agg import FigureCanvasAgg
+lazy from matplotlib.figure import Figure
 
 from ptbvec.errors import OptionError, needs_extra
 from ptbvec.files import STANDARD_STREAM, check_output, open_output
 from ptbvec.options import PathName
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+lazy from ptbvec.analysis.fonts import font_families
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart, less its yellow, which is faint as text.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#b87f00", "#3a9bd0", "#000000")
@@ -82,12 +84,6 @@ def legible(word: str) -> str:
 def picture(output: PathName, texts: Iterable[str] = (), size: tuple[float, float] = USUAL_SIZE) -> Iterator[Axes]:
     """Axes to draw on, in fonts that have all of `texts`. The same drawing always gives the same bytes."""
     check_picture(output)
-    from matplotlib import style
-    from matplotlib.backends.backend_agg import FigureCanvasAgg
-    from matplotlib.figure import Figure
-
-    from ptbvec.analysis.fonts import font_families
-
     kind, content = _format_of(output), io.BytesIO()
     settings: Any = _STYLE | {"font.family": font_families(map(legible, texts))}
     with style.context(["default", settings]), _no_font_complaints():

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import chain, repeat
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +24,7 @@ from ptbvec.spelling import PHRASE_JOINER, normalise
 
 TOTAL = "total"
 _SYNTACTIC = re.compile(r"gram\d")  # how Google's set names those sections
-Scored = Space | PathName
+type Scored = Space | PathName
 
 
 class Score(NamedTuple):
@@ -54,7 +54,7 @@ def evaluate(
     numbers, lexicons = _common_words(list(spaces.values()))
     scores: list[Score] = []
     for name, benchmark in sets:
-        known = {word: numbers.get(_folded(word), -1) for word in set(chain.from_iterable(benchmark.words))}
+        known = {word: numbers.get(_folded(word), -1) for word in {*words for words in benchmark.words}}
         words = np.array([[known[word] for word in question] for question in benchmark.words])
         covered = words.min(axis=1) >= 0
         if isinstance(benchmark, Analogies):

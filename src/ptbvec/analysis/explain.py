@@ -87,6 +87,7 @@ def explain(
         rounded(shares[strongest]).tolist(),
         *(map(tuple, rounded(values[:, columns]).T.tolist()) for values in (seen, ppmi)),
         ([source for row in distinct for source in sources.get((row, column), ())] for column in columns.tolist()),
+        strict=True,
     )
     likeness = None if b is None else _likeness(vectors, rows, float(terms.sum()))
     return Explanation(words, likeness, list(contexts), len(shared))

@@ -1,7 +1,6 @@
 """Draws a word's move: an arrow from its place among its old neighbours to its place among its new ones."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -13,9 +12,7 @@ from ptbvec.errors import OptionError
 from ptbvec.options import PathName
 from ptbvec.results.vectors import Vectors
 from ptbvec.search import unit
-
-if TYPE_CHECKING:
-    from ptbvec.analysis.compare import Change
+lazy from ptbvec.analysis.compare import Change
 
 _SIDES = ("old", "new")
 # Curved, so that it leaves room for the labels beside its ends.
@@ -35,7 +32,7 @@ def draw_moves(old: Vectors, new: Vectors, rotation: np.ndarray, changes: Sequen
     if not moved:
         raise OptionError("name a word to draw")
     company = [each.old_neighbours for each in changes], [each.new_neighbours for each in changes]
-    before, after = (list(dict.fromkeys([*moved, *(word for near in lists for word in near)])) for lists in company)
+    before, after = (list(dict.fromkeys([*moved, *(*near for near in lists)])) for lists in company)
     with threadpool_limits(1):
         directions = np.vstack([_directions(old, before) @ rotation, _directions(new, after)])
         points = _level(flattened(directions @ directions.T), len(before))

@@ -140,4 +140,4 @@ def _draw_spectrum(vectors: Vectors, output: PathName) -> list[Dimension]:
             right.set_ylim(0, 105 * shares[-1])
             right.spines["right"].set_visible(True)
     kept = [None] * len(dims) if shares is None else rounded(shares).tolist()
-    return list(map(Dimension, dims, rounded(values).tolist(), kept))
+    return list(map(Dimension, dims, rounded(values).tolist(), kept, strict=True))

@@ -72,7 +72,7 @@ def stability(
     executor.report("resampling", resamples, resamples)
     numbers = (full.cosines, rounded(appearances / resamples), *rounded(np.quantile(cosines, _INTERVAL, axis=0)))
     names = ([words[query] for query in full.queries], vectors.vocabulary.words_at(full.rows))
-    found = map(StableNeighbour, *names, *(column.tolist() for column in numbers))
+    found = map(StableNeighbour, *names, *(column.tolist() for column in numbers), strict=True)
     return Stability(list(found), len(units.ends), units.name)
 
 

@@ -1,7 +1,7 @@
 """The `compare` command."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -13,9 +13,8 @@ from ptbvec.cli.studying import check_one_pipe, is_a_path, study_option, working
 from ptbvec.errors import WordError
 from ptbvec.files import STANDARD_STREAM
 from ptbvec.recipes import NEIGHBOURS
-
-if TYPE_CHECKING:
-    from ptbvec.analysis.compare import Change, Comparison
+lazy from ptbvec.analysis.compare import Change, Comparison
+lazy from ptbvec.analysis.drawing import check_picture
 
 _COLUMNS = (
     Column("word"),
@@ -74,8 +73,6 @@ def compare(
     elif any(map(is_a_path, words)):
         raise click.UsageError("--corpora takes one file or folder for each side; put each side's files in a folder")
     if plot is not None:
-        from ptbvec.analysis.drawing import check_picture
-
         if plot == STANDARD_STREAM:
             raise click.UsageError("the results take standard output, so give --plot a file's name")
         check_picture(plot, inputs)

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import click
 
@@ -11,9 +10,7 @@ from ptbvec.cli.output import Column, Printer, format_option
 from ptbvec.cli.progress import progress_bars
 from ptbvec.cli.shared import FILE, open_vectors, refuse_vector_files, reporting_options
 from ptbvec.files import STANDARD_STREAM
-
-if TYPE_CHECKING:
-    from ptbvec.analysis.evaluate import Score
+lazy from ptbvec.analysis.evaluate import Score
 
 _COLUMNS = (
     *(Column(name) for name in ("benchmark", "section", "vectors", "measure")),

@@ -3,7 +3,7 @@
 import json
 import sys
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -19,10 +19,8 @@ from ptbvec.cli.studying import (
     working,
     working_options,
 )
-
-if TYPE_CHECKING:
-    from ptbvec.analysis.concordance import Source
-    from ptbvec.analysis.explain import Context, Explanation
+lazy from ptbvec.analysis.concordance import Source
+lazy from ptbvec.analysis.explain import Context, Explanation
 
 
 @click.command(cls=CommandWithCorpus)
@@ -103,7 +101,7 @@ def _place(source: Source) -> str:
 
 def _numbers(context: Context) -> list[Any]:
     pairs = zip(context.counts, context.ppmi, strict=True)
-    return [context.context, context.share, *(number for pair in pairs for number in pair)]
+    return [context.context, context.share, *(*pair for pair in pairs)]
 
 
 def _print_tsv(found: Explanation, with_sources: bool) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -10,9 +10,7 @@ from ptbvec.cli.output import COSINE, Column, Printer, format_option
 from ptbvec.cli.questions import Asker, check_stdin_is_free, input_lines
 from ptbvec.cli.shared import combined, count_option, has_piped_data, open_vectors, refuse_vector_files, vectors_option
 from ptbvec.files import STANDARD_STREAM
-
-if TYPE_CHECKING:
-    from ptbvec.results.space import Space, Term
+lazy from ptbvec.results.space import Limits, Space, Term
 
 common_options = combined(
     vectors_option,
@@ -29,8 +27,6 @@ neighbour_options = combined(
 
 class _NeighbourPrinter:
     def __init__(self, space: Space, style: str, labels: Sequence[Column], frequencies: bool, **limits: Any) -> None:
-        from ptbvec.results.space import Limits
-
         if frequencies and space.counts is None:
             raise click.UsageError("--frequencies needs word frequencies, and imported vectors have none")
         self._space, self._limits = space, Limits(**limits)

@@ -9,6 +9,7 @@ from contextlib import suppress
 from importlib import import_module
 from itertools import pairwise
 from typing import Any, NoReturn
+lazy import threading
 
 import click
 
@@ -47,7 +48,7 @@ _SECTIONS = {
         "plot": ("plotting", "Draw a map of words, or the singular values."),
     },
 }
-COMMANDS = {name: entry for commands in _SECTIONS.values() for name, entry in commands.items()}
+COMMANDS = {**commands for commands in _SECTIONS.values()}
 _CLOSED_PIPE_STATUS = 141
 
 
@@ -124,8 +125,6 @@ def _stop_after_all(ignored: Any) -> None:
     """Python drops an exception that is raised inside a finalizer, so a signal that lands in one is sent again."""
     if not isinstance(ignored.exc_value, SystemExit | KeyboardInterrupt):
         return sys.__unraisablehook__(ignored)
-    import threading
-
     number = getattr(ignored.exc_value, "code", 128 + signal.SIGINT) - 128
     return threading.Timer(0.01, os.kill, [os.getpid(), number]).start()
 

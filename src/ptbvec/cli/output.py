@@ -4,6 +4,8 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
+lazy import json
+lazy from unicodedata import category, east_asian_width
 
 import click
 
@@ -62,8 +64,6 @@ class Printer:
         return map("\t".join, zip(*texts, strict=True))
 
     def _json(self, columns: Sequence[Sequence[Any]]) -> Iterable[str]:
-        import json
-
         encode = json.JSONEncoder(ensure_ascii=False).encode
         names = [column.name for column in self._columns]
         return (encode(dict(zip(names, row, strict=True))) for row in zip(*columns, strict=True))
@@ -104,8 +104,6 @@ def _text(cell: Any, spec: str) -> str:
 def _width(text: str) -> int:
     if text.isascii():
         return len(text)
-    from unicodedata import category, east_asian_width
-
     return sum(1 + (east_asian_width(letter) in "WF") for letter in text if category(letter) not in ("Mn", "Me", "Cf"))
 
 

@@ -10,6 +10,7 @@ from ptbvec.cli.questions import Asker
 from ptbvec.cli.shared import open_vectors, output_option, refuse_terminal, refuse_typed, vectors_option, vectors_path
 from ptbvec.files import STANDARD_STREAM
 from ptbvec.recipes import NEIGHBOURS
+lazy from ptbvec.analysis.drawing import check_picture
 
 _POINT = (Column("word"), Column("query"), Column("x", ".6f", ".3f"), Column("y", ".6f", ".3f"))
 _DIMENSION = (Column("dim", "d"), Column("singular_value", ".6f", ".3f"), Column("share_kept", ".6f", ".1%"))
@@ -43,8 +44,6 @@ def plot(
       ptbvec plot toyota year bank -o map.png
       ptbvec plot --spectrum -o spectrum.svg
     """
-    from ptbvec.analysis.drawing import check_picture
-
     refuse_terminal(output)
     if style and output == STANDARD_STREAM:
         raise click.UsageError("-o - takes standard output, so --format can't")

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+lazy from tqdm import tqdm
+
 from ptbvec.options import Progress
 
 _UNNOTICED_SECONDS = 0.5
@@ -22,8 +24,6 @@ def progress_bars(forced: bool = False, quiet: bool = False) -> Iterator[Progres
         if time.monotonic() < shown_from:
             return
         if bar is None or bar.desc != task:
-            from tqdm import tqdm
-
             close()
             bar = tqdm(desc=task, total=total, initial=done, unit="", unit_scale=done > 1000, leave=False)
         bar.update(done - bar.n)

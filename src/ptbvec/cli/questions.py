@@ -2,16 +2,13 @@
 
 import sys
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 import click
 
 from ptbvec.cli.output import say
 from ptbvec.errors import WordError
 from ptbvec.files import STANDARD_STREAM
-
-if TYPE_CHECKING:
-    from ptbvec.results.space import Space, Term
+lazy from ptbvec.results.space import Space, Term
 
 _READ_AT_ONCE = 1 << 16
 _MOST_SUGGESTIONS = 20  # each is a pass over the vocabulary, and nobody reads thousands

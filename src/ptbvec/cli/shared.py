@@ -4,7 +4,8 @@ import os
 import stat
 import sys
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
+lazy import threading
 
 import click
 from click.core import ParameterSource
@@ -15,13 +16,12 @@ from ptbvec.errors import FileError
 from ptbvec.files import STANDARD_STREAM
 from ptbvec.options import Option
 from ptbvec.recipes import BY_SIZE, NEIGHBOURS, RECIPES
+lazy from ptbvec.cache import ptb_vectors
+lazy from ptbvec.results.loading import load
+lazy from ptbvec.results.matrix import Matrix
+lazy from ptbvec.results.vectors import Vectors
 
-if TYPE_CHECKING:
-    from ptbvec.results.matrix import Matrix
-    from ptbvec.results.vectors import Vectors
-
-Command = TypeVar("Command", bound=Callable[..., Any])
-Decorator = Callable[[Command], Command]
+type Decorator[Command: Callable[..., Any]] = Callable[[Command], Command]
 
 # Lets the shell complete names. Whether the file is there is for the library to say.
 FILE = click.Path(allow_dash=True, readable=False)
@@ -31,7 +31,7 @@ _PATIENCE_SECONDS = 2
 
 
 def combined(*decorators: Decorator) -> Decorator:
-    def decorate(command: Command) -> Command:
+    def decorate[Command: Callable[..., Any]](command: Command) -> Command:
         for decorator in reversed(decorators):
             command = decorator(command)
         return command
@@ -118,12 +118,8 @@ def vectors_path(typed: str | None) -> str | None:
 
 
 def open_vectors(typed: str | None) -> Vectors | Matrix:
-    from ptbvec.results.loading import load
-
     if (path := vectors_path(typed)) is not None:
         return load(path)
-    from ptbvec.cache import ptb_vectors
-
     say(
         f"no {DEFAULT_FILES['vectors']} here, so these are the Penn Treebank's vectors; make your own with ptbvec build"
     )
@@ -156,8 +152,6 @@ def has_piped_data(default: str | None = None) -> bool:
     mode = _stdin_mode()
     if not (stat.S_ISREG(mode) or stat.S_ISFIFO(mode) or stat.S_ISSOCK(mode)):
         return False
-    import threading
-
     otherwise = f"; to read {default} instead, name it" if default else ""
     notice = threading.Timer(_PATIENCE_SECONDS, say, [f"waiting for data on standard input{otherwise}"])
     notice.start()

@@ -23,6 +23,7 @@ from ptbvec.cli.shared import (
 )
 from ptbvec.cli.summary import summary
 from ptbvec.datasets import PTB_TRAIN
+lazy from ptbvec.pipeline import tokenized_text
 
 corpus_argument = click.argument("corpus", nargs=-1, type=FILE)
 
@@ -143,8 +144,6 @@ def tokenize(corpus: Sequence[str], progress: bool, quiet: bool, **options: Any)
     Example:
       ptbvec tokenize novel.txt --strip gutenberg | head
     """
-    from ptbvec.pipeline import tokenized_text
-
     corpus = corpus or [stage_input(None, "")]
     with progress_bars(progress, quiet) as report:
         text = tokenized_text(corpus, progress=report, **options)

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -12,9 +12,8 @@ from ptbvec.cli.progress import progress_bars
 from ptbvec.cli.shared import FILE, Decorator, combined, library_options, open_vectors, reporting_options
 from ptbvec.files import STANDARD_STREAM
 from ptbvec.options import LOCAL_RESOURCES
-
-if TYPE_CHECKING:
-    from ptbvec.results.vectors import Vectors
+lazy from ptbvec.results.loading import as_vectors
+lazy from ptbvec.results.vectors import Vectors
 
 working_options = combined(library_options(LOCAL_RESOURCES), reporting_options)
 
@@ -51,8 +50,6 @@ def check_one_pipe(inputs: Iterable[str | None]) -> None:
 
 
 def open_dense_vectors(path: str | None, other_inputs: Iterable[str | None]) -> Vectors:
-    from ptbvec.results.loading import as_vectors
-
     check_one_pipe([path, *other_inputs])
     return as_vectors(open_vectors(None) if path is None else path)
 

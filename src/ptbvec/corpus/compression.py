@@ -1,11 +1,12 @@
 """Compressed streams to plain bytes. One that ends early or is damaged is an error, never a short read."""
 
-import importlib
-import sys
 import zlib
 from collections.abc import Callable, Iterator
 from itertools import chain
 from typing import IO, Any
+lazy import bz2
+lazy import lzma
+lazy from compression import zstd
 
 from zlib_ng import zlib_ng
 
@@ -13,15 +14,14 @@ from ptbvec.errors import CorpusError
 
 BLOCK_BYTES = 1 << 20
 SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
-_ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
 _GZIP_WRAPPER = 16 + zlib.MAX_WBITS
 _DECOMPRESSORS: dict[tuple[bytes, ...], Callable[[], Any]] = {
     (b"\x1f\x8b",): lambda: _Gunzip(),
     tuple(b"BZh%d%s" % (level, mark) for level in range(1, 10) for mark in (b"1AY&", b"\x17rE8")): lambda: (
-        importlib.import_module("bz2").BZ2Decompressor()
+        bz2.BZ2Decompressor()
     ),
-    (b"\xfd7zXZ",): lambda: importlib.import_module("lzma").LZMADecompressor(),
-    (b"\x28\xb5\x2f\xfd", b"\x50\x2a\x4d\x18"): lambda: importlib.import_module(_ZSTD).ZstdDecompressor(),
+    (b"\xfd7zXZ",): lambda: lzma.LZMADecompressor(),
+    (b"\x28\xb5\x2f\xfd", b"\x50\x2a\x4d\x18"): lambda: zstd.ZstdDecompressor(),
 }
 
 

@@ -16,8 +16,13 @@ from ptbvec.corpus.sources import Globs, Source, list_files, open_sources, plain
 from ptbvec.corpus.text import text_batches
 from ptbvec.errors import CorpusError, OptionError
 from ptbvec.options import PathName, Settings, flag
+lazy from ptbvec.corpus.tables.columns import Selection
+lazy from ptbvec.corpus.tables.delimited import read_delimited
+lazy from ptbvec.corpus.tables.json_lines import array_as_lines, read_json_lines
+lazy from ptbvec.corpus.tables.parquet import read_parquet
+lazy from ptbvec.corpus.tables.records import record_batches
 
-Corpus = PathName | Iterable[PathName] | Iterable[Sequence[str]]
+type Corpus = PathName | Iterable[PathName] | Iterable[Sequence[str]]
 _BY_EXTENSION = {"pos": "tagged", "prd": "parsed", "mrg": "parsed", "json": "jsonl", "ndjson": "jsonl", "tab": "tsv"}
 _TABLES = ("jsonl", "csv", "tsv", "parquet")
 _FOR_TABLES = ("column", "group_by", "where")
@@ -66,23 +71,14 @@ def _read_source(source: Source, settings: Settings, temp_dir: PathName | None) 
     blocks = utf8_blocks(source.blocks, source.name, settings["encoding"], settings["encoding_errors"])
     if input_format not in _TABLES:
         return text_batches(blocks, source.name, input_format, settings)
-    from ptbvec.corpus.tables.columns import Selection
-    from ptbvec.corpus.tables.records import record_batches
-
     selection = Selection.of(settings)
     if input_format == "parquet":
-        from ptbvec.corpus.tables.parquet import read_parquet
-
         pieces = read_parquet(source, selection, temp_dir)
     elif input_format == "jsonl":
-        from ptbvec.corpus.tables.json_lines import array_as_lines, read_json_lines
-
         if plain_name(source.name).endswith(".json"):
             blocks = array_as_lines(blocks, source.name)
         pieces = read_json_lines(blocks, source.name, selection)
     else:
-        from ptbvec.corpus.tables.delimited import read_delimited
-
         pieces = read_delimited(blocks, source.name, input_format, selection)
     return record_batches(pieces, source.name, input_format, settings)
 

@@ -7,13 +7,14 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from typing import IO, NamedTuple
+lazy from compression.zstd import ZstdError
 
 from ptbvec.corpus.compression import BLOCK_BYTES, SUFFIXES, plain_blocks
 from ptbvec.errors import CorpusError
 from ptbvec.files import STANDARD_STREAM, input_name, open_input, temporary_file
 from ptbvec.options import PathName
 
-Globs = Sequence[str] | None
+type Globs = Sequence[str] | None
 
 
 class Source(NamedTuple):
@@ -117,5 +118,5 @@ def _member_blocks(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str)
     try:
         with archive.open(member) as stream:
             yield from plain_blocks(stream.read(BLOCK_BYTES), stream, name)
-    except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImplementedError, OSError) as error:
+    except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, ZstdError, EOFError, NotImplementedError, OSError) as error:
         raise CorpusError(f"{name} can't be unzipped ({error}); get a whole copy") from None

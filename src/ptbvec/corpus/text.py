@@ -16,6 +16,7 @@ from ptbvec.corpus.decoding import count_lines, decoded, peek, plain_lines
 from ptbvec.corpus.layout import HEAD_BYTES, LOOKAHEAD_BYTES, Wrap, find_wrap
 from ptbvec.errors import CorpusError
 from ptbvec.options import Settings
+lazy from ptbvec.corpus import treebank
 
 _PTB_FIRST_LINES = {
     "0e17ec89feabb7214d7e6eaf53d83140997efa90895206cfeb884125baf4c75b",
@@ -74,8 +75,6 @@ def text_batches(
 
 
 def _treebank_text(content: bytes, name: str, style: Style) -> bytes:
-    from ptbvec.corpus import treebank
-
     convert = treebank.tagged_text if style.input_format == "tagged" else treebank.parsed_text
     text = convert(decoded(content, name), name)
     return (treebank.as_written(text) if style.tokenizer == "words" else text).encode()

@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 
 from ptbvec.options import Settings
 from ptbvec.spelling import normalise
+lazy from ptbvec.corpus.japanese import japanese_words
 
 LONGEST_TOKEN = 1000  # bytes
 
@@ -41,8 +42,6 @@ def tokens_of(pieces: Any, tokenizer: str, settings: Settings) -> Any:
     if tokenizer == "words":
         return _words(pieces, settings["keep_case"])
     if tokenizer == "ja":
-        from ptbvec.corpus.japanese import japanese_words
-
         tokens = japanese_words(pieces.to_pylist(), settings["keep_case"], settings["lemma"])
         return pa.array(tokens, pa.list_(pa.string()))
     return one_each(on_one_line(pieces) if tokenizer == "none" else pieces)

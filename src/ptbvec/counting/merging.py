@@ -29,7 +29,7 @@ def merge_counts(shards: Sequence[Matrix], names: Sequence[str], given: Settings
     encoded = pc.dictionary_encode(pa.concat_arrays([pa.array(shard.words, pa.large_string()) for shard in shards]))
     word_ids = encoded.indices.to_numpy()
     counts = np.zeros(len(encoded.dictionary), np.int64)
-    np.add.at(counts, word_ids, np.concatenate([shard.counts for shard in shards]))
+    np.add.at(counts, word_ids, np.concatenate([np.asarray(shard.counts) for shard in shards]))
     pruned = prune(encoded.dictionary, counts, np.ones(len(counts), bool), settings)
     size, rows = len(pruned.vocabulary), pruned.rows[word_ids]
     cells = np.bincount(rows + 1, np.concatenate([shard.lengths for shard in shards]), size + 1)[1:]

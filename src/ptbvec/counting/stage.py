@@ -17,6 +17,7 @@ from ptbvec.options import COOCCUR, Settings
 from ptbvec.recipes import settle
 from ptbvec.results.header import WORD_LISTS, Header
 from ptbvec.results.matrix import Matrix
+lazy from ptbvec.counting.phrases import find_phrases, join_phrases
 
 
 class Tokenized(NamedTuple):
@@ -41,8 +42,6 @@ def tokenize_corpus(corpus: Corpus, recipe: str, given: Settings, executor: Exec
         for name, lines in entries.items()
     }
     if finds_phrases and len(spool.counts):
-        from ptbvec.counting.phrases import find_phrases
-
         lists["phrases"] = find_phrases(spool, listed_rows(spool.words, {}), executor)
     return _pruned(spool, recipe, lists, executor)
 
@@ -64,8 +63,6 @@ def tokenize_again(corpus: Corpus, header: Header, executor: Executor, keep_text
 
 def _pruned(spool: Spool, recipe: str, lists: dict[str, list[str]], executor: Executor) -> Tokenized:
     if lists.get("phrases"):
-        from ptbvec.counting.phrases import join_phrases
-
         spool = join_phrases(spool, lists["phrases"], executor)
     too_long = int(spool.counts[~listed_rows(spool.words, {})].sum())
     tokens = int(spool.counts.sum()) - too_long

@@ -6,23 +6,22 @@ its worker dies.
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
-from typing import Any, TypeVar
+from typing import Any
 
 from ptbvec.errors import ResourceError, needs_extra
-from ptbvec.execution.executor import Executor, Jobs, Note
+from ptbvec.execution.executor import Executor, Jobs
 from ptbvec.execution.lazy import Deferred, Lazy
 from ptbvec.options import Settings
 
 with needs_extra("dask", "--scheduler"):
     import distributed
 
-T = TypeVar("T")
 _PATIENCE_SECONDS = 20
 # A result's blocks stay on the workers, so a client outlives its call. All calls to a scheduler share one.
 _clients: dict[str, Any] = {}
 
 
-class _Remote(Lazy[T]):
+class _Remote[T](Lazy[T]):
     def __init__(self, future: Any) -> None:
         self.future = future
 
@@ -50,11 +49,11 @@ class Cluster(Executor):
             raise ResourceError(f"the cluster has no workers; start one with: dask worker {address}") from None
         self.slots: int = sum(self._client.nthreads().values())
 
-    def map(self, function: Callable[..., T], jobs: Jobs, task: str | None = None) -> Iterator[T]:
+    def map[T](self, function: Callable[..., T], jobs: Jobs, task: str | None = None) -> Iterator[T]:
         futures = self._in_order(lambda job: self._submit(function, job), jobs, 4 * self.slots, task)
         return map(_result, futures)
 
-    def keep_each(
+    def keep_each[T, Note](
         self, function: Callable[..., list[tuple[T, Note]]], jobs: Jobs, task: str | None = None
     ) -> Iterator[tuple[Lazy[T], Note]]:
         made: list[Lazy[Any]] = []
@@ -69,7 +68,7 @@ class Cluster(Executor):
             for position, note in enumerate(notes):
                 yield self.share(_value, pairs, position), note
 
-    def share(self, function: Callable[..., T], *arguments: Any) -> Lazy[T]:
+    def share[T](self, function: Callable[..., T], *arguments: Any) -> Lazy[T]:
         return _Remote(self._submit(function, arguments))
 
     def _submit(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
@@ -97,11 +96,11 @@ def _unsealed_call(*parts: Any) -> Any:
     return function(*arguments)
 
 
-def _notes(pairs: list[tuple[Any, Note]]) -> list[Note]:
+def _notes[Note](pairs: list[tuple[Any, Note]]) -> list[Note]:
     return [note for _, note in pairs]
 
 
-def _value(pairs: list[tuple[T, Any]], position: int) -> T:
+def _value[T](pairs: list[tuple[T, Any]], position: int) -> T:
     return pairs[position][0]
 
 

@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from ptbvec.errors import FileError
 from ptbvec.execution.lazy import Lazy, Ready, call
@@ -17,9 +17,7 @@ from ptbvec.execution.memory import Budget
 from ptbvec.execution.shelf import Shelf
 from ptbvec.options import Settings
 
-T = TypeVar("T")
-Note = TypeVar("Note")
-Jobs = Iterable[tuple[Any, ...]]
+type Jobs = Iterable[tuple[Any, ...]]
 
 
 class Executor:
@@ -27,7 +25,7 @@ class Executor:
 
     def __init__(self, options: Settings) -> None:
         self.budget = Budget(options.get("memory"))
-        self.threads: int = min(options.get("threads") or _cores(), self.budget.most_threads)
+        self.threads: int = min(options.get("threads") or os.process_cpu_count() or 1, self.budget.most_threads)
         self.temp_dir = options.get("temp_dir")
         if self.temp_dir is not None and not os.path.isdir(self.temp_dir):
             raise FileError(f"--temp-dir {self.temp_dir} is not a folder")
@@ -35,36 +33,36 @@ class Executor:
         self._shelf = Shelf(self.budget.keeping, self.temp_dir)
         self._pool = ThreadPoolExecutor(self.threads)
 
-    def map(self, function: Callable[..., T], jobs: Jobs, task: str | None = None) -> Iterator[T]:
+    def map[T](self, function: Callable[..., T], jobs: Jobs, task: str | None = None) -> Iterator[T]:
         """The results, in order. `task` names the work in progress reports."""
         return self.map_here(function, jobs, task)
 
-    def keep_each(
+    def keep_each[T, Note](
         self, function: Callable[..., list[tuple[T, Note]]], jobs: Jobs, task: str | None = None
     ) -> Iterator[tuple[Lazy[T], Note]]:
         """Each job makes pairs of a bulky value, which stays where it is, and a small note about it."""
         for pairs in self.map(partial(self._shelve, function), jobs, task):
             yield from pairs
 
-    def keep(
+    def keep[T, Note](
         self, function: Callable[..., tuple[T, Note]], jobs: Jobs, task: str | None = None
     ) -> Iterator[tuple[Lazy[T], Note]]:
         """As `keep_each`, for one pair a job."""
         return self.keep_each(partial(_as_list, function), jobs, task)
 
-    def share(self, function: Callable[..., T], *arguments: Any) -> Lazy[T]:
+    def share[T](self, function: Callable[..., T], *arguments: Any) -> Lazy[T]:
         """One value that many jobs will need, made once and held in memory."""
         return Ready(call(function, arguments))
 
-    def map_here(self, function: Callable[..., T], jobs: Jobs, task: str | None = None) -> Iterator[T]:
+    def map_here[T](self, function: Callable[..., T], jobs: Jobs, task: str | None = None) -> Iterator[T]:
         """As `map`, but never on a cluster: for work on arrays that this process holds."""
         futures = self._in_order(lambda job: self._pool.submit(call, function, job), jobs, self.threads, task)
         return (future.result() for future in futures)
 
-    def run_here(self, function: Callable[..., T], jobs: Jobs) -> list[T]:
+    def run_here[T](self, function: Callable[..., T], jobs: Jobs) -> list[T]:
         return list(self.map_here(function, jobs))
 
-    def keep_here(self, value: T) -> Lazy[T]:
+    def keep_here[T](self, value: T) -> Lazy[T]:
         return self._shelf.put(value)
 
     def report(self, task: str | None, done: int, total: int | None) -> None:
@@ -88,13 +86,9 @@ class Executor:
             for future in pending:
                 future.cancel()
 
-    def _shelve(self, function: Callable[..., list[tuple[T, Note]]], *arguments: Any) -> list[Any]:
+    def _shelve[T, Note](self, function: Callable[..., list[tuple[T, Note]]], *arguments: Any) -> list[Any]:
         return [(self._shelf.put(value), note) for value, note in function(*arguments)]
 
 
-def _as_list(function: Callable[..., T], *arguments: Any) -> list[T]:
+def _as_list[T](function: Callable[..., T], *arguments: Any) -> list[T]:
     return [function(*arguments)]
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -2,17 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import Any, Generic, TypeVar
-
-T = TypeVar("T")
+from typing import Any
 
 
-class Lazy(ABC, Generic[T]):
+class Lazy[T](ABC):
     @abstractmethod
     def get(self) -> T: ...
 
 
-class Ready(Lazy[T]):
+class Ready[T](Lazy[T]):
     def __init__(self, value: T) -> None:
         self._value = value
 
@@ -20,7 +18,7 @@ class Ready(Lazy[T]):
         return self._value
 
 
-class Deferred(Lazy[T]):
+class Deferred[T](Lazy[T]):
     """A call that is made each time its value is wanted, by whichever thread or worker wants it."""
 
     def __init__(self, function: Callable[..., T], *arguments: Any) -> None:
@@ -30,9 +28,9 @@ class Deferred(Lazy[T]):
         return call(self.function, self.arguments)
 
 
-def call(function: Callable[..., T], arguments: Sequence[Any]) -> T:
+def call[T](function: Callable[..., T], arguments: Sequence[Any]) -> T:
     return function(*(argument.get() if isinstance(argument, Lazy) else argument for argument in arguments))
 
 
-def itself(value: T) -> T:
+def itself[T](value: T) -> T:
     return value

@@ -4,7 +4,6 @@ import os
 import pickle
 import threading
 import weakref
-from typing import TypeVar
 
 from ptbvec.errors import ResourceError
 from ptbvec.execution.lazy import Lazy, Ready
@@ -12,12 +11,11 @@ from ptbvec.files import temporary_file
 from ptbvec.options import PathName
 from ptbvec.store.reader import SharedFile
 
-T = TypeVar("T")
 # A file's space comes back only when all its values are dropped, so no file grows far.
 _FILE_BYTES = 1 << 30
 
 
-class _Spilled(Lazy[T]):
+class _Spilled[T](Lazy[T]):
     def __init__(self, file: SharedFile, extents: list[tuple[int, int]]) -> None:
         self._file, self._extents = file, extents
 
@@ -33,7 +31,7 @@ class Shelf:
         self._lock = threading.RLock()
         self._file: SharedFile | None = None
 
-    def put(self, value: T) -> Lazy[T]:
+    def put[T](self, value: T) -> Lazy[T]:
         buffers: list[pickle.PickleBuffer] = []
         outline = pickle.dumps(value, protocol=5, buffer_callback=buffers.append)
         parts = [memoryview(outline), *(buffer.raw() for buffer in buffers)]

@@ -16,7 +16,7 @@ from ptbvec.factoring.slabs import Slabs
 BLOCK = 16
 _ROUNDING = 2e-7  # of the largest eigenvalue: no residual can be trusted below this
 _MOST_STEPS = 5000
-Multiply = Callable[[np.ndarray], np.ndarray]
+type Multiply = Callable[[np.ndarray], np.ndarray]
 
 
 def basis_limit(wanted: int, block: int = BLOCK) -> int:

@@ -5,13 +5,11 @@ axis is cut into slabs by its length alone, and the slabs' sums are added in ord
 """
 
 from collections.abc import Callable
-from typing import TypeVar
 
 import numpy as np
 
 from ptbvec.execution.executor import Executor
 
-T = TypeVar("T")
 _SLAB = 4096
 _COLUMNS_AT_ONCE = 32
 
@@ -30,14 +28,14 @@ class Slabs:
         self._shares = [slabs[len(slabs) * n // shares : len(slabs) * (n + 1) // shares] for n in range(shares)]
         self._executor = executor
 
-    def each(self, work: Callable[[slice], T]) -> list[T]:
+    def each[T](self, work: Callable[[slice], T]) -> list[T]:
         def work_through(share: list[slice]) -> list[T]:
             return [work(slab) for slab in share]
 
         if len(self._shares) == 1:
             return work_through(self._shares[0])
         done = self._executor.map_here(work_through, [(share,) for share in self._shares])
-        return [result for results in done for result in results]
+        return [*results for results in done]
 
     def total(self, work: Callable[[slice], np.ndarray]) -> np.ndarray:
         return np.add.reduce(np.array(self.each(work), np.float64))

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+lazy from threadpoolctl import threadpool_limits
 
 from ptbvec.errors import OptionError
 from ptbvec.execution.memory import Budget
@@ -95,10 +96,10 @@ def _dense(operator: Operator, dim: int) -> Factors:
 
 
 def _randomized(operator: Operator, dim: int, **options: Any) -> Factors:
+    # Not a lazy import: it loads SciPy's own BLAS, and the limit reaches only what is loaded already.
     from sklearn.utils.extmath import randomized_svd
-    from threadpoolctl import threadpool_limits
 
-    with threadpool_limits(1):  # the import has loaded SciPy's own BLAS
+    with threadpool_limits(1):
         vectors, values, _ = randomized_svd(operator.whole(), min(dim, operator.size), **options)
     return Factors(vectors, values)
 

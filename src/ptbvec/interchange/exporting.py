@@ -8,6 +8,7 @@ from typing import IO, Any
 
 import numpy as np
 import pyarrow as pa
+lazy import pyarrow.parquet as pq
 
 from ptbvec.corpus.compression import SUFFIXES
 from ptbvec.errors import FileError, OptionError
@@ -106,8 +107,6 @@ def _without_spaces(vectors: Vectors) -> list[str]:
 
 
 def _write_parquet(vectors: Vectors, stream: IO[bytes]) -> None:
-    import pyarrow.parquet as pq
-
     labels = {"word": pa.array(vectors.words, pa.string())}
     if vectors.counts is not None:
         labels["frequency"] = pa.array(vectors.counts)

@@ -79,7 +79,7 @@ def _is_sound(meta: dict[str, Any]) -> bool:
     if recipe is None:  # imported
         return meta["kind"] == "vectors" and settings == {}
     stages = (COOCCUR, PPMI, SVD)[: 1 + KINDS.index(meta["kind"])]
-    for option in (option for stage in stages for option in stage):
+    for option in (*stage for stage in stages):
         value = settings[option.name]
         is_needed = all(option.name in defaults for defaults in RECIPES.values())
         if (value is not None or is_needed) and checked_value(option, value) != value:

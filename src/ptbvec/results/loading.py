@@ -1,7 +1,5 @@
 """Opens a ptbvec file of any kind, and says what a file is when it isn't the kind that is needed."""
 
-from typing import TYPE_CHECKING
-
 from ptbvec.errors import FileError
 from ptbvec.files import FAILURE_MARK
 from ptbvec.options import PathName
@@ -9,9 +7,7 @@ from ptbvec.results.header import KINDS, read_header
 from ptbvec.results.space import Space
 from ptbvec.results.vectors import Vectors, read_vectors
 from ptbvec.store.reader import NpzReader
-
-if TYPE_CHECKING:
-    from ptbvec.results.matrix import Matrix
+lazy from ptbvec.results.matrix import Matrix, read_matrix
 
 _MADE_BY = {"cooccur": "ptbvec cooccur", "ppmi": "ptbvec ppmi", "vectors": "ptbvec build, svd or import"}
 
@@ -48,8 +44,6 @@ def _load(source: Vectors | Matrix | PathName, kinds: tuple[str, ...], temp_dir:
         raise _mismatch(file.name, f"a {header.meta['kind']} file", kinds)
     if header.meta["kind"] == "vectors":
         return read_vectors(file, header)
-    from ptbvec.results.matrix import read_matrix
-
     return read_matrix(file, header)
 
 

@@ -16,9 +16,9 @@ from ptbvec.results.header import Header
 from ptbvec.search import CosineIndex, Hits, rounded, unit
 from ptbvec.spelling import PHRASE_JOINER, normalise, readings
 
-Neighbours = list[tuple[str, float]]
+type Neighbours = list[tuple[str, float]]
 # A word as the search takes it: its row, or a vector, such as one guessed from its spelling.
-Term = int | np.ndarray
+type Term = int | np.ndarray
 _ROUNDING_NOISE = 1e-20
 _SPLIT_AT_A_MARK = re.compile(r"[^\W\d][-./&:]\w")
 
@@ -210,7 +210,7 @@ class Space(ABC):
         """Each term's unit vector, and its row or -1."""
         rows = np.array([[term if isinstance(term, int) else -1 for term in terms] for terms in sums])
         directions = self.index.unit_rows(rows.ravel()).reshape(*rows.shape, -1)
-        for line, place in np.argwhere(rows < 0):
+        for line, place in np.argwhere(rows < 0).tolist():
             directions[line, place] = unit(np.asarray(sums[line][place], float))
         return directions, rows
 

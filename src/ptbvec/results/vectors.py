@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -13,9 +13,8 @@ from ptbvec.results.header import Header
 from ptbvec.results.space import Space
 from ptbvec.spelling import PHRASE_JOINER, normalise
 from ptbvec.store.reader import NpzReader
-
-if TYPE_CHECKING:
-    from ptbvec.ngrams import Spelling
+lazy from ptbvec.ngrams import Spelling, read_spelling
+lazy from ptbvec.store.writer import NpzWriter
 
 
 class Vectors(Space):
@@ -82,8 +81,6 @@ class Vectors(Space):
         return sizes
 
     def save(self, path: PathName) -> None:
-        from ptbvec.store.writer import NpzWriter
-
         arrays = self.header.arrays() | {"vectors": self._matrix}
         if self.singular_values is not None:
             arrays["singular_values"] = self.singular_values
@@ -104,8 +101,6 @@ def read_vectors(file: NpzReader, header: Header) -> Vectors:
         raise file.damaged("its words and vectors don't match")
 
     def spelling() -> Spelling:
-        from ptbvec.ngrams import read_spelling
-
         return read_spelling(file, words, dim)
 
     vectors = Vectors(header, matrix, singular_values, spelling if header.meta.get("spelling_weight") else None)

@@ -26,7 +26,7 @@ def read_json_lines(blocks: Iterator[bytes], name: str, selection: Selection) ->
     line, keys, text_type = 1, None, pa.string()
     for text in whole_lines(blocks, batches.BATCH_BYTES):
         if keys is None and (sample := _records(text[: text.find(b"\n", _SAMPLE_BYTES) + 1 or None], name, line)):
-            header = list(dict.fromkeys(key for record in sample for key in record))
+            header = list(dict.fromkeys(*record for record in sample))
             keys = [header[position] for position in selection.positions(header, name)]
             text_type = _TOKENS if any(isinstance(record.get(keys[0]), list) for record in sample) else text_type
         if keys:
