@@ -11,14 +11,8 @@ import numpy as np
 from ptbvec.execution.executor import Executor
 
 _SLAB = 4096
-_COLUMNS_AT_ONCE = 32
-
-
-def column_groups(tall: np.ndarray) -> list[slice]:
-    """A sparse product reads rows at random, and is fastest when they are short enough to stay in cache."""
-    groups = -(-tall.shape[1] // _COLUMNS_AT_ONCE)
-    width = -(-tall.shape[1] // groups)
-    return [slice(start, start + width) for start in range(0, tall.shape[1], width)]
+# A sparse product reads rows at random, and is fastest when they are short enough to stay in cache.
+COLUMNS_AT_ONCE = 32
 
 
 class Slabs:

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from ptbvec.errors import OptionError
 from ptbvec.execution.executor import Executor
 from ptbvec.factoring.refining import has_vector, make_unit
-from ptbvec.factoring.slabs import Slabs, column_groups
+from ptbvec.factoring.slabs import COLUMNS_AT_ONCE, Slabs
 from ptbvec.ngrams import ENDING, INNER, KEY_BITS, START, NgramTable, kinds_of, ngram_keys
 from ptbvec.rows import narrowed, offsets_of
 from ptbvec.search import unit
@@ -92,7 +92,7 @@ def mix_in_spelling(
         stem_table[:, columns] = ridge.solve(vectors[:, columns] - endings.of_words @ ending_table[:, columns])
         mixed[:, columns] = stems.of_words @ stem_table[:, columns]
 
-    executor.run_here(fit, [(columns,) for columns in column_groups(vectors)])
+    executor.run_here(fit, [(columns,) for columns in _equal_groups(vectors.shape[1])])
     table[: len(stem_table)] *= _STEM_GAIN
     table[len(stem_table) :] *= _ENDING_GAIN
 
@@ -105,6 +105,13 @@ def mix_in_spelling(
 
     Slabs(len(vectors), executor).each(mix)
     return mixed, NgramTable(np.concatenate([stems.keys, endings.keys]), table)
+
+
+def _equal_groups(columns: int) -> list[slice]:
+    """Equal, so that the threads that fit them finish together."""
+    groups = -(-columns // COLUMNS_AT_ONCE)
+    width = -(-columns // groups)
+    return [slice(start, start + width) for start in range(0, columns, width)]
 
 
 class _Ridge:
