@@ -171,6 +171,11 @@ def test_a_damaged_member_is_refused_whatever_its_method(cli, method):
         cli("tokenize", "a.zip").is_refusal("a.zip")
 
 
+def test_a_member_with_a_damaged_name_is_refused(cli):
+    Path("a.zip").write_bytes(zipped({"é.txt": TEXT}).replace("é.txt".encode(), b"\xff\xff.txt", 1))
+    cli("tokenize", "a.zip").is_refusal("a.zip", "can't be unzipped")
+
+
 def test_damaged_zips(cli):
     whole = zipped({"a.txt": TEXT * 50})
     for damaged in (whole[:-30], whole[:50] + b"???" + whole[53:]):

@@ -1,13 +1,10 @@
 """What a corpus argument stands for: files in order, and the named streams of bytes inside them."""
 
-import lzma
 import os
 import zipfile
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from typing import IO, NamedTuple
-lazy from compression.zstd import ZstdError
 
 from ptbvec.corpus.compression import BLOCK_BYTES, SUFFIXES, plain_blocks
 from ptbvec.errors import CorpusError
@@ -118,5 +115,7 @@ def _member_blocks(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str)
     try:
         with archive.open(member) as stream:
             yield from plain_blocks(stream.read(BLOCK_BYTES), stream, name)
-    except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, ZstdError, EOFError, NotImplementedError, OSError) as error:
+    except CorpusError, MemoryError:
+        raise
+    except Exception as error:  # each method has its own kind, and zipfile gains methods
         raise CorpusError(f"{name} can't be unzipped ({error}); get a whole copy") from None

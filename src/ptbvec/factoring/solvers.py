@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-lazy from threadpoolctl import threadpool_limits
+from threadpoolctl import threadpool_limits
 
 from ptbvec.errors import OptionError
 from ptbvec.execution.memory import Budget
